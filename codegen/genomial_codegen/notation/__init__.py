@@ -1,0 +1,1 @@
+"""One printer, and a notation for each language that it writes."""

@@ -1,0 +1,87 @@
+"""The `Evaluator` that calls the tape kernel."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from cffi import FFI
+
+from genomial.core.arrays import Floats
+from genomial.core.evaluation.evaluator import Batch, NormalEquations
+from genomial.core.evaluation.losses import LOSSES
+from genomial.core.evaluation.objective import Objective
+from genomial.core.language.program import Program
+from genomial_codegen.compiler import load_library
+from genomial_codegen.tape.source import interface, source
+
+
+class TapeEvaluator:
+    """Runs a batch in C. It holds no state, so threads may share it and it can be pickled."""
+
+    @classmethod
+    def compiled(cls) -> TapeEvaluator:
+        """An evaluator whose kernel is ready. Raises `CompileError` if it cannot be built."""
+        _load_kernel()
+        return cls()
+
+    def values(self, batch: Batch, columns: Floats) -> Floats:
+        values = np.empty((len(batch.shapes), columns.shape[1]))
+        _run("values", batch, columns, values)
+        return values
+
+    def ranges(self, batch: Batch, columns: Floats) -> tuple[Floats, Floats]:
+        lows, highs = np.empty((2, sum(map(len, batch.shapes))))
+        _run("ranges", batch, columns, lows, highs)
+        return lows, highs
+
+    def trace(self, program: Program, columns: Floats) -> tuple[Floats, Floats]:
+        values, adjoints = np.empty((2, len(program), columns.shape[1]))
+        batch = Batch([program.shape], np.array([program.parameters]))
+        _run("trace", batch, columns, values, adjoints)
+        return values, adjoints
+
+    def variances(self, batch: Batch, columns: Floats, factors: Floats) -> tuple[Floats, Floats]:
+        values, variances = np.empty((2, len(batch.shapes), columns.shape[1]))
+        _run("variances", batch, columns, factors, values, variances)
+        return values, variances
+
+    def normal_equations(
+        self, batch: Batch, objective: Objective, smoothing: Floats
+    ) -> NormalEquations:
+        count, width = batch.parameters.shape
+        sums = np.empty(count), np.zeros((count, width, width)), np.zeros((count, width))
+        loss = list(LOSSES).index(objective.loss.name)
+        arguments = objective.target, objective.weights, loss, smoothing, *sums
+        _run("normal_equations", batch, objective.columns, *arguments)
+        return NormalEquations(*sums)
+
+
+def _run(function: str, batch: Batch, columns: Floats, *rest: Floats | int) -> None:
+    ffi, kernel = _load_kernel()
+
+    def doubles(array: Floats) -> Any:
+        return ffi.from_buffer("double[]", np.ascontiguousarray(array, float))
+
+    longest, width = max(map(len, batch.shapes), default=0), batch.parameters.shape[1]
+    # A struct does not keep its pointers' buffers alive, so this dict must outlive the call.
+    job = {
+        "programs": len(batch.shapes),
+        "tape": ffi.from_buffer("uint32_t[]", batch.nodes()),
+        "parameters": doubles(batch.parameters),
+        "width": width,
+        "columns": doubles(columns),
+        "rows": columns.shape[1],
+        "longest": longest,
+        "workspace": ffi.from_buffer(np.empty(kernel.workspace_bytes(longest, width), np.uint8)),
+    }
+    others = [each if isinstance(each, int) else doubles(each) for each in rest]
+    getattr(kernel, function)(ffi.new("Job *", job), *others)
+
+
+@cache
+def _load_kernel() -> tuple[Any, Any]:
+    ffi = FFI()
+    ffi.cdef(interface())
+    return ffi, load_library(ffi, source())

@@ -1,0 +1,71 @@
+"""The kernel's C source: the template, filled from the operator and loss tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from string import Template
+
+from genomial.core.evaluation.losses import LOSSES
+from genomial.core.language import alphabet
+from genomial.core.language.operators import OPERATORS
+from genomial.core.language.parsing import partial_formulas
+from genomial.core.language.program import apply, variable
+from genomial_codegen.notation.c import C
+from genomial_codegen.notation.printer import write
+
+_OPERANDS = ("a[row]", "b[row]", "v[row]")
+
+
+def interface() -> str:
+    return _read("kernel.h")
+
+
+def source() -> str:
+    return Template(_read("kernel.c")).substitute(
+        interface=interface(),
+        alphabet="\n".join(_alphabet()),
+        values="\n".join(_value_cases()),
+        adjoints="\n".join(_adjoint_cases()),
+        losses="\n".join(_loss_cases()),
+    )
+
+
+def _read(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _alphabet() -> Iterator[str]:
+    yield f"enum {{ {', '.join(name.upper() for name in OPERATORS)} }};"
+    arities = ", ".join(str(operator.arity) for operator in OPERATORS.values())
+    yield f"static const signed char ARITY[] = {{ {arities} }};"
+    yield f"#define PARAMETER {ord(alphabet.PARAMETER)}"
+    yield f"#define PI {ord(alphabet.PI)}"
+    yield f"#define PI_VALUE {C.pi}"
+    yield f"#define FIRST_INPUT {alphabet.FIRST_INPUT}"
+    yield f"#define MAX_INPUTS {alphabet.MAX_INPUTS}"
+    yield f"#define LITERAL_ZERO {alphabet.LITERAL_ZERO}"
+
+
+def _value_cases() -> Iterator[str]:
+    for name, operator in OPERATORS.items():
+        call = apply(name, *(variable(index, 2) for index in range(operator.arity)))
+        yield f"    case {name.upper()}: EACH_ROW v[row] = {write(call, C, _OPERANDS)}; break;"
+
+
+def _adjoint_cases() -> Iterator[str]:
+    for name in OPERATORS:
+        for argument, partial in enumerate(partial_formulas(name)):
+            slope = write(partial, C, _OPERANDS)
+            loop = f"EACH_ROW out[row] = finite_or_zero(g[row]*({slope})); break;"
+            body = "return g;" if slope == C.number(1) else loop
+            yield f"    case 2 * {name.upper()} + {argument}: {body}"
+
+
+def _loss_cases() -> Iterator[str]:
+    for index, loss in enumerate(LOSSES.values()):
+        penalty, weight = (write(formula, C, ("r[row]", "s")) for formula in loss.formulas)
+        yield f"    case {index}: /* {loss.name} */"
+        yield f"        EACH_ROW total[row] += w[row]*({penalty});"
+        yield f"        EACH_ROW root[row] = sqrt(w[row]*({weight}));"
+        yield "        break;"

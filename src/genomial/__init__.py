@@ -1,0 +1,32 @@
+"""Symbolic regression: give it a table, get short formulas that explain it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from genomial.core.guided.strategy import Guided
+    from genomial.core.language.program import Program
+    from genomial.models.model import Model
+    from genomial.regressor import Regressor
+
+__all__ = ["Guided", "Model", "Program", "Regressor"]
+
+# Exports load on first use, so that importing the core brings in nothing but NumPy.
+_HOMES = {
+    "Guided": "genomial.core.guided.strategy",
+    "Model": "genomial.models.model",
+    "Program": "genomial.core.language.program",
+    "Regressor": "genomial.regressor",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

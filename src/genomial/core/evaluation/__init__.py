@@ -1,0 +1,1 @@
+"""Numbers from programs: rows, losses, the evaluator protocol and constant fitting."""

@@ -1,0 +1,134 @@
+"""The NumPy evaluator: the definition of right answers, and the backend that needs no compiler."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from genomial.core.arrays import Floats
+from genomial.core.evaluation.evaluator import Batch, NormalEquations
+from genomial.core.language.alphabet import OPERATOR, PARAMETER
+from genomial.core.language.operators import Operator
+from genomial.core.language.parsing import partial_formulas
+from genomial.core.language.program import Program
+
+if TYPE_CHECKING:
+    from genomial.core.evaluation.objective import Objective
+
+
+def evaluate(program: Program, inputs: Floats | Sequence[Floats | float]) -> Any:
+    """The program's value, where `inputs[i]` is input i. It is a scalar if no array went in.
+
+    >>> evaluate(Program("div add $0 $1 2.0", 2), np.array([[4.0, 1.0], [6.0, 2.0]]))
+    array([5. , 1.5])
+    """
+    with np.errstate(all="ignore"):
+        return _evaluate(program, inputs)
+
+
+class NumpyEvaluator:
+    """An `Evaluator` that takes one program and one node at a time."""
+
+    def values(self, batch: Batch, columns: Floats) -> Floats:
+        values = np.empty((len(batch.shapes), columns.shape[1]))
+        for row in range(len(values)):
+            values[row] = evaluate(batch.program(row, len(columns)), columns)
+        return values
+
+    def ranges(self, batch: Batch, columns: Floats) -> tuple[Floats, Floats]:
+        programs = (batch.program(row, len(columns)) for row in range(len(batch.shapes)))
+        ends = [(v.min(), v.max()) for program in programs for v in _forward(program, columns)]
+        bounds = np.array(ends).reshape(-1, 2)
+        bounds[~np.isfinite(bounds).all(axis=1)] = np.nan
+        return bounds[:, 0], bounds[:, 1]
+
+    def trace(self, program: Program, columns: Floats) -> tuple[Floats, Floats]:
+        values = _forward(program, columns)
+        trace = np.empty((2, len(program), columns.shape[1]))
+        for node, adjoint in enumerate(_backward(program, values, wanted=program.shape)):
+            trace[0, node], trace[1, node] = values[node], adjoint
+        return trace[0], trace[1]
+
+    def variances(self, batch: Batch, columns: Floats, factors: Floats) -> tuple[Floats, Floats]:
+        values, variances = np.empty((2, len(batch.shapes), columns.shape[1]))
+        for row, factor in enumerate(factors):
+            program = batch.program(row, len(columns))
+            nodes = _forward(program, columns)
+            jacobian = _jacobian(program, nodes, np.ones(columns.shape[1]))
+            with np.errstate(all="ignore"):
+                whitened = factor[: len(jacobian), : len(jacobian)] @ jacobian
+                values[row], variances[row] = nodes[0], (whitened * whitened).sum(axis=0)
+        return values, variances
+
+    def normal_equations(
+        self, batch: Batch, objective: Objective, smoothing: Floats
+    ) -> NormalEquations:
+        count, width = batch.parameters.shape
+        losses = np.full(count, np.inf)
+        curvatures, gradients = np.zeros((count, width, width)), np.zeros((count, width))
+        for row in range(count):
+            program = batch.program(row, len(objective.columns))
+            used = len(program.parameters)
+            with np.errstate(all="ignore"):
+                values = _forward(program, objective.columns)
+                residuals = objective.target - values[0]
+                loss = np.power(objective.error(residuals), objective.loss.degree)
+                if not np.isfinite(loss):
+                    continue
+                scale = objective.root_weights(residuals, smoothing[row])
+                jacobian = _jacobian(program, values, scale)
+                losses[row] = loss
+                curvatures[row, :used, :used] = jacobian @ jacobian.T
+                gradients[row, :used] = jacobian @ (scale * residuals)
+        return NormalEquations(losses, curvatures, gradients)
+
+
+def _call(operator: Operator, *arguments: Any) -> Any:
+    return operator.function(*arguments)
+
+
+def _evaluate(program: Program, inputs: Floats | Sequence[Floats | float]) -> Any:
+    return program.fold(inputs.__getitem__, np.float64, _call)
+
+
+def _forward(program: Program, columns: Floats) -> list[Any]:
+    """Each node's value."""
+    values: list[Any] = []
+
+    def keep(value: Any) -> Any:
+        values.append(value)
+        return value
+
+    with np.errstate(all="ignore"):
+        program.fold(
+            lambda index: keep(columns[index]),
+            lambda number: keep(np.float64(number)),
+            lambda operator, *arguments: keep(operator.function(*arguments)),
+        )
+    return values[::-1]
+
+
+def _backward(program: Program, values: list[Any], wanted: str) -> list[Any]:
+    """Each node's adjoint by the chain rule, but for leaves whose symbol is not in `wanted`."""
+    shape = program.shape
+    adjoints: list[Any] = [1.0] * len(shape)
+    with np.errstate(all="ignore"):
+        for node, symbol in enumerate(shape):
+            if symbol not in OPERATOR:
+                continue
+            children = program.children(node)
+            operands = (values[children[0]], values[children[-1]], values[node])
+            for child, partial in zip(children, partial_formulas(OPERATOR[symbol].name)):
+                if shape[child] in OPERATOR or shape[child] in wanted:
+                    adjoint = adjoints[node] * _evaluate(partial, operands)
+                    finite = np.isfinite(adjoint)
+                    adjoints[child] = adjoint if finite.all() else np.where(finite, adjoint, 0)
+    return adjoints
+
+
+def _jacobian(program: Program, values: list[Any], scale: Floats) -> Floats:
+    adjoints = _backward(program, values, wanted=PARAMETER)
+    rows = [scale * adjoints[i] for i, symbol in enumerate(program.shape) if symbol == PARAMETER]
+    return np.array(rows).reshape(len(rows), len(scale))

@@ -1,0 +1,148 @@
+"""The gene library: small expressions that edits graft onto a parent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from math import inf
+from random import Random
+
+import numpy as np
+
+from genomial.core.arrays import Floats, Indices
+from genomial.core.evaluation.evaluator import Batch
+from genomial.core.guided.curves import Part, curve_names, describe, random_curve
+from genomial.core.guided.luck import shape_luck
+from genomial.core.guided.settings import Settings
+from genomial.core.language.alphabet import PARAMETER, SYMBOL
+from genomial.core.language.program import Program, variable
+from genomial.core.search.problem import Problem
+
+_MOST_INPUTS = 96  # of a wider table, a library takes those that best match the residuals
+_MOST_RECIPROCALS = 12
+_FAR_FROM_ZERO = 100  # in widths of its range; functions of such a part need constants that cancel
+_WITH_COEFFICIENT = SYMBOL["mul"] + PARAMETER
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    """Genes, with their values on the screening rows.
+
+    Attributes:
+        genes: The expressions.
+        complexities: Theirs. (genes,)
+        luck: The charge for each one's shape. (genes,)
+        norms: The length of each one's values. (genes,)
+        values: Their values over `norms`, which float32 can hold in any units. (genes, rows)
+        squares: The squares of `values`.
+    """
+
+    genes: Sequence[Program]
+    complexities: Indices
+    luck: Floats
+    norms: Floats
+    values: Floats
+    squares: Floats
+
+
+def build_library(
+    dice: Random,
+    donors: Sequence[Program],
+    columns: Floats,
+    residuals: Floats,
+    problem: Problem,
+    settings: Settings,
+) -> Library:
+    """Inputs, subtrees of the donors, and random functions and combinations of both."""
+
+    def distinct(programs: list[Program]) -> list[Program]:
+        small = (each for each in programs if len(each.shape) <= settings.gene_size)
+        return list({(each.shape, each.parameters): each for each in small}.values())
+
+    seeds = [variable(index, len(columns)) for index in _inputs(dice, donors, columns, residuals)]
+    seeds += [_random_subtree(dice, dice.choice(donors)) for _ in range(settings.genes // 4)]
+    seeds = distinct(seeds)
+    parts = describe(seeds, problem.evaluator.values(Batch.of(seeds), columns))
+    grown = islice(_new_genes(dice, parts, problem.operators), settings.genes * 3 // 4)
+    genes = distinct([*(part.program for part in parts), *grown])
+
+    values = problem.evaluator.values(Batch.of(genes), columns)
+    unit, norms = unit_rows(values)
+    usable = np.flatnonzero((norms > 1e-150) & (norms < inf))
+    genes, unit = [genes[index] for index in usable.tolist()], unit[usable]
+    complexities = np.array([problem.complexity(gene) for gene in genes], int)
+    return Library(
+        genes,
+        complexities,
+        shape_luck(Batch.of(genes), problem.n_inputs),
+        norms[usable],
+        unit,
+        unit * unit,
+    )
+
+
+def unit_rows(rows: Floats) -> tuple[Floats, Floats]:
+    """The rows scaled to length 1, in float32, and their lengths."""
+    norms = np.sqrt(np.einsum("ij,ij->i", rows, rows)) + 1e-300
+    unit = np.empty(rows.shape, np.float32)
+    np.multiply(rows, 1 / norms[:, None], out=unit, casting="same_kind")
+    return unit, norms
+
+
+def dot_all(blocks: Sequence[Floats], genes: Floats) -> list[Floats]:
+    """`block @ genes.T` for each block. One large product is far faster than many small ones."""
+    if not blocks:
+        return []
+    products = np.concatenate(blocks, dtype=np.float32) @ genes.T
+    return np.split(products, np.cumsum([len(block) for block in blocks[:-1]], dtype=int))
+
+
+def _inputs(
+    dice: Random, donors: Sequence[Program], columns: Floats, residuals: Floats
+) -> Sequence[int]:
+    if len(columns) <= _MOST_INPUTS:
+        return range(len(columns))
+    centred = columns - columns.mean(axis=1, keepdims=True)
+    matches = abs(unit_rows(centred)[0] @ unit_rows(residuals[None])[0][0])
+    best = np.argsort(-matches)[: _MOST_INPUTS // 2].tolist()
+    return [
+        *best,
+        *dice.choice(donors).inputs,
+        *dice.sample(range(len(columns)), _MOST_INPUTS // 2),
+    ]
+
+
+def _random_subtree(dice: Random, program: Program) -> Program:
+    """Any subtree, less its own coefficient, since an edit brings a new one."""
+    node = dice.randrange(len(program.shape))
+    return program.subtree(node + 2 if program.shape.startswith(_WITH_COEFFICIENT, node) else node)
+
+
+def _new_genes(dice: Random, parts: list[Part], operators: Sequence[str]) -> Iterator[Program]:
+    parts = [part for part in parts if abs(part.low) < _FAR_FROM_ZERO * (part.high - part.low)]
+    leaves = [part for part in parts if len(part.program) == 1] or parts
+    if "div" in operators:
+        for leaf in dice.sample(leaves, min(len(leaves), _MOST_RECIPROCALS)):
+            yield 1 / leaf.program
+    curves = curve_names(operators)
+    while parts:
+        part = dice.choice(leaves if dice.random() < 0.55 else parts)
+        if curves and dice.random() < 0.6:
+            gene = random_curve(dice, dice.choice(curves), part)
+        else:
+            other = dice.choice(leaves if dice.random() < 0.7 else parts)
+            gene = _combine(dice, part, other, operators)
+        yield gene * dice.choice(leaves).program if dice.random() < 0.15 else gene
+
+
+def _combine(dice: Random, first: Part, second: Part, operators: Sequence[str]) -> Program:
+    a, b = first.program, second.program
+    draw = dice.random()
+    if draw < 0.35 and "div" in operators and not second.low <= 0 <= second.high:
+        return a / b
+    if draw < 0.8:
+        return a * b
+    if draw < 0.88:
+        return a + b
+    return a - b if "sub" in operators else a + -1 * b

@@ -1,0 +1,55 @@
+"""Charging a formula for the luck that may have gone into finding it.
+
+Leave-one-out error allows for fitted parameters, but not for a shape picked from millions. Every
+free choice in a shape can be spent on noise, so each is charged in units of one row's squared
+error. The charges fade as rows are added, and a formula that is truly better soon outweighs them.
+"""
+
+from __future__ import annotations
+
+from math import log
+
+import numpy as np
+
+from genomial.core.arrays import Floats
+from genomial.core.evaluation.evaluator import Batch
+from genomial.core.evaluation.objective import Objective
+from genomial.core.guided.curves import PERIODIC
+from genomial.core.language.alphabet import FIRST_INPUT, MAX_INPUTS, OPERATOR, PARAMETER, SYMBOL
+from genomial.core.search.guard import recklessness
+from genomial.core.search.problem import Problem
+
+_PER_INPUT = 0.5  # times the logarithm of how many there are to pick from
+_PER_CURVE = 8  # a function, or a product of two expressions
+_PER_WAVE = 8  # times the logarithm of its half turns: with many, it is a source of random numbers
+_PER_RECKLESSNESS = 10
+
+_LINEAR = ("add", "sub", "neg")
+_IS_CURVE = np.array([*(each.name not in _LINEAR for each in OPERATOR.values()), False])
+_IS_WAVE = np.array([*(each.name in PERIODIC for each in OPERATOR.values()), False])
+
+
+def shape_luck(batch: Batch, n_inputs: int) -> Floats:
+    """The charge for each program's inputs and curves. A linear term pays only for its input."""
+    codes = batch.nodes()
+    is_input = codes - FIRST_INPUT < MAX_INPUTS  # the codes are unsigned
+    is_curve = _IS_CURVE.take(codes, mode="clip")
+    is_curve[:-1] &= (codes[:-1] != ord(SYMBOL["mul"])) | (codes[1:] != ord(PARAMETER))
+    charges = _PER_INPUT * log(n_inputs) * is_input + _PER_CURVE * is_curve
+    return np.add.reduceat(charges, batch.roots())
+
+
+def behaviour_luck(batch: Batch, ranges: tuple[Floats, Floats], problem: Problem) -> Floats:
+    """The charge for each program's fast waves, and for how badly it would take an outlier."""
+    lows, highs = ranges
+    waves = np.flatnonzero(_IS_WAVE.take(batch.nodes(), mode="clip"))
+    charges = np.zeros(len(lows))
+    charges[waves] = _PER_WAVE * np.log(np.hypot(1, (highs - lows)[waves + 1] / np.pi))
+    return np.add.reduceat(charges, batch.roots()) + _PER_RECKLESSNESS * recklessness(
+        batch, problem
+    )
+
+
+def markup(luck: Floats, sample: Objective) -> Floats:
+    """The factor by which a charge raises an error."""
+    return np.asarray(np.exp(luck / (2 * sample.effective_rows)))

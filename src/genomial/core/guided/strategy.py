@@ -1,0 +1,159 @@
+"""The guided search: one generation, from archive to archive."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import log
+from operator import attrgetter
+from random import Random
+from typing import TYPE_CHECKING, ClassVar
+from zlib import crc32
+
+import numpy as np
+
+from genomial.core.arrays import Indices
+from genomial.core.guided.admission import admit
+from genomial.core.guided.archive import Archive, Elite, entry_bars, select, take_turns
+from genomial.core.guided.edits.bend import bend
+from genomial.core.guided.edits.grow import grow
+from genomial.core.guided.edits.shrink import pin, prune
+from genomial.core.guided.edits.swap import swap
+from genomial.core.guided.edits.workshop import Child, Workshop
+from genomial.core.guided.genes import build_library
+from genomial.core.guided.judging import rejudge
+from genomial.core.guided.parent import Parent
+from genomial.core.guided.settings import Settings
+from genomial.core.language.program import Program, as_program
+from genomial.core.search.pareto import pareto_front
+from genomial.core.search.problem import Problem
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+_EDITS = (grow, swap, bend, prune, pin)
+_FIRST_DOUBLING = 4  # the generation at which the sample first grows
+_SCOUT_SIZES = (16, 22, 32)
+_OVERSIZE = 1  # nodes by which a child may seem too large, since `spare` is a guess
+_REMEMBERED_SHAPES = 1 << 15
+_SECOND_CHANCE = 0.1  # that a shape is fitted again, perhaps from a better start
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """Where a guided search stands.
+
+    Attributes:
+        age: Generations so far.
+        rows: The size of the sample that the errors refer to.
+        max_size: The most nodes in a child. It is lower during a scouting run.
+        archive: The formulas being worked on.
+        shelved: During a scouting run, the main archive.
+        front: The best formulas ever seen.
+        tried: Checksums of shapes already fitted. A new one overwrites an old one in its slot.
+    """
+
+    age: int
+    rows: int
+    max_size: int
+    archive: Archive
+    shelved: Archive
+    front: Archive
+    tried: Indices
+
+
+@dataclass(frozen=True, kw_only=True)
+class Guided(Settings):
+    """The default strategy. Pass one as `strategy` to change its settings."""
+
+    default_max_size: ClassVar[int] = 64
+
+    @np.errstate(all="ignore")
+    def start(self, problem: Problem, rng: Generator, guesses: Sequence[Program] = ()) -> State:
+        """An archive of the mean, and of those guesses that the problem allows."""
+        return self._from_programs(filter(problem.allows, guesses), 0, problem)
+
+    @np.errstate(all="ignore")
+    def step(self, state: State, problem: Problem, rng: Generator) -> State:
+        dice = Random(int(rng.integers(1 << 62)))
+        state = self._scout(self._resample(state, problem), problem, dice)
+        screen = problem.sample(min(state.rows, self.screening_rows))
+
+        elites, archive = take_turns(rng, state.archive, self.parents)
+        parents = [Parent.of(elite, screen, problem.evaluator) for elite in elites]
+        donors = [elite.program for elite in archive + state.front]
+        residuals = dice.choice(parents).unexplained
+        library = build_library(dice, donors, screen.columns, residuals, problem, self)
+        bars = entry_bars(archive, self.per_complexity)
+        shop = Workshop(
+            dice, problem, problem.sample(state.rows), self, library, state.max_size, bars
+        )
+
+        children = [child for edit in _EDITS for child in edit(parents, shop)]
+        children, tried = _untried(children, state.tried, shop)
+        newcomers = admit(children, archive, shop)
+        return replace(
+            state,
+            age=state.age + 1,
+            archive=select([*archive, *newcomers], self.per_complexity),
+            front=_front([*state.front, *newcomers]),
+            tried=tried,
+        )
+
+    def _sample_rows(self, age: int, problem: Problem) -> int:
+        """Few rows while gains are large, and more as they get small."""
+        doublings = 1 + int(log(age / _FIRST_DOUBLING, 3)) if age >= _FIRST_DOUBLING else 0
+        rows = min(self.first_rows << doublings, self.most_rows)
+        everything = len(problem.objective)
+        return everything if 1.5 * rows > everything else rows
+
+    def _resample(self, state: State, problem: Problem) -> State:
+        if self._sample_rows(state.age, problem) == state.rows:
+            return state
+        elites = state.archive + state.shelved + state.front
+        return self._from_programs((elite.program for elite in elites), state.age, problem)
+
+    def _from_programs(self, programs: Iterable[Program], age: int, problem: Problem) -> State:
+        rows = self._sample_rows(age, problem)
+        distinct = list(dict.fromkeys([as_program(problem.objective.mean), *programs]))
+        elites = rejudge(distinct, problem.sample(rows), problem)
+        archive = select(elites, self.per_complexity)
+        return State(age, rows, problem.max_size, archive, (), _front(elites), _nothing_tried())
+
+    def _scout(self, state: State, problem: Problem, dice: Random) -> State:
+        """Now and then shelve the archive and start afresh. Merge the two afterwards."""
+        phase = state.age % (self.between_scouting + self.scouting)
+        if phase == self.between_scouting:
+            return replace(
+                state,
+                max_size=min(dice.choice(_SCOUT_SIZES), problem.max_size),
+                archive=state.front[:1],
+                shelved=state.archive,
+                tried=_nothing_tried(),
+            )
+        if phase == 0 and state.shelved:
+            archive = select(state.shelved + state.archive, self.per_complexity)
+            return replace(state, max_size=problem.max_size, archive=archive, shelved=())
+        return state
+
+
+def _front(elites: Iterable[Elite]) -> Archive:
+    return pareto_front(elites, attrgetter("complexity"))
+
+
+def _nothing_tried() -> Indices:
+    return np.zeros(_REMEMBERED_SHAPES, np.uint32)
+
+
+def _untried(children: list[Child], tried: Indices, shop: Workshop) -> tuple[list[Child], Indices]:
+    """The children that are worth fitting, and the record with their shapes in it."""
+    fresh, tried = [], tried.copy()
+    for child in children:
+        shape = child.program.shape
+        checksum = crc32(shape.encode())
+        slot = checksum % len(tried)
+        is_new = tried[slot] != checksum or shop.dice.random() < _SECOND_CHANCE
+        if is_new and len(shape) - child.spare <= shop.max_size + _OVERSIZE:
+            tried[slot] = checksum
+            fresh.append(child)
+    return fresh, tried

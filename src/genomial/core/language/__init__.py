@@ -1,0 +1,1 @@
+"""Programs: the operators they are made of, their text, and rewriting them."""

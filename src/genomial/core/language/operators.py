@@ -1,0 +1,83 @@
+"""The operator table. Every evaluator, derivative and printer is derived from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import inf, pi
+from types import MappingProxyType
+
+import numpy as np
+
+from genomial.core.arrays import Floats, Mask
+from genomial.core.suggestions import suggest
+
+
+@dataclass(frozen=True, slots=True)
+class Operator:
+    """One primitive function.
+
+    Attributes:
+        name: How users and prefix text spell it.
+        function: Its value on NumPy arrays, in IEEE arithmetic.
+        partials: Its derivative by each argument, as infix formulas in the arguments `a` and
+            `b` and its own value `v`.
+        domain: The interval of the first argument on which it is defined.
+        has_pole: Whether it blows up somewhere between two values of its last argument.
+    """
+
+    name: str
+    function: Callable[..., Floats]
+    partials: tuple[str, ...]
+    domain: tuple[float, float] = (-inf, inf)
+    has_pole: Callable[[Floats, Floats], Mask] | None = None
+
+    @property
+    def arity(self) -> int:
+        return len(self.partials)
+
+
+def _cube(a: Floats) -> Floats:
+    return a * a * a
+
+
+def _spans_zero(low: Floats, high: Floats) -> Mask:
+    return (low <= 0) & (high >= 0)
+
+
+def _spans_right_angle(low: Floats, high: Floats) -> Mask:
+    return np.asarray(np.rint(low / pi) != np.rint(high / pi))
+
+
+_TABLE = (
+    Operator("add", np.add, ("1", "1")),
+    Operator("sub", np.subtract, ("1", "-1")),
+    Operator("mul", np.multiply, ("b", "a")),
+    Operator("div", np.divide, ("1/b", "-v/b"), has_pole=_spans_zero),
+    Operator("neg", np.negative, ("-1",)),
+    Operator("abs", np.abs, ("sign(a)",)),
+    Operator("sign", np.sign, ("0",)),
+    Operator("square", np.square, ("2*a",)),
+    Operator("cube", _cube, ("3*a**2",)),
+    Operator("sqrt", np.sqrt, ("0.5/v",), domain=(0, inf)),
+    Operator("pow", np.power, ("b*a**(b - 1)", "v*log(a)"), domain=(0, inf)),
+    Operator("exp", np.exp, ("v",)),
+    Operator("log", np.log, ("1/a",), domain=(0, inf)),
+    Operator("sin", np.sin, ("cos(a)",)),
+    Operator("cos", np.cos, ("-sin(a)",)),
+    Operator("tan", np.tan, ("1 + v**2",), has_pole=_spans_right_angle),
+    Operator("tanh", np.tanh, ("1 - v**2",)),
+    Operator("asin", np.arcsin, ("1/sqrt(1 - a**2)",), domain=(-1, 1)),
+    Operator("acos", np.arccos, ("-1/sqrt(1 - a**2)",), domain=(-1, 1)),
+    Operator("atan", np.arctan, ("1/(1 + a**2)",)),
+    Operator("min", np.minimum, ("0.5 - 0.5*sign(a - b)", "0.5 + 0.5*sign(a - b)")),
+    Operator("max", np.maximum, ("0.5 + 0.5*sign(a - b)", "0.5 - 0.5*sign(a - b)")),
+)
+
+OPERATORS: Mapping[str, Operator] = MappingProxyType({each.name: each for each in _TABLE})
+
+
+def operator_named(name: str) -> Operator:
+    if name not in OPERATORS:
+        raise ValueError(f"unknown operator {name!r}. {suggest(name, OPERATORS)}")
+    return OPERATORS[name]

@@ -1,0 +1,275 @@
+"""The genome: an immutable prefix string, with its parameters beside it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from math import isfinite
+from typing import TypeVar
+
+from genomial.core.language.alphabet import (
+    ARITY,
+    MAX_INPUTS,
+    MAX_LITERAL,
+    OPERATOR,
+    PARAMETER,
+    PI,
+    SYMBOL,
+    input_index,
+    input_symbol,
+    literal_symbol,
+    literal_value,
+)
+from genomial.core.language.operators import Operator
+from genomial.core.suggestions import suggest
+
+T = TypeVar("T")
+
+MAX_NODES = 10_000
+
+
+@dataclass(frozen=True, slots=True, init=False, repr=False)
+class Program:
+    """A formula over numbered inputs.
+
+    In its prefix text `$0` is the first input. A number with a point or an exponent is a
+    parameter, which fitting moves. A whole number or `pi` is a literal, part of the shape.
+
+    >>> mean = Program("div add $0 $1 2.0", 2)
+    >>> mean.subtree(1)
+    Program('add $0 $1', 2)
+    >>> print(mean.replace(3, 3 * variable(0, 2)))
+    div add $0 mul 3 $0 2.0
+
+    Attributes:
+        shape: One character for each node. Programs that differ only in parameters share it.
+        parameters: The parameters' values, in prefix order.
+        n_inputs: How many inputs a row has. The program need not use them all.
+    """
+
+    shape: str
+    parameters: tuple[float, ...]
+    n_inputs: int
+
+    def __init__(self, text: str, n_inputs: int) -> None:
+        if not isinstance(text, str) or not hasattr(n_inputs, "__index__"):
+            raise TypeError("Program takes prefix text and a count: Program('add $0 $1', 2).")
+        if not 0 <= n_inputs <= MAX_INPUTS:
+            raise ValueError(f"n_inputs must be from 0 to {MAX_INPUTS:,}, not {n_inputs}.")
+        read = _read_prefix(text.split(), n_inputs)
+        _set_shape(self, read.shape)
+        _set_parameters(self, read.parameters)
+        _set_n_inputs(self, int(n_inputs))
+
+    def __len__(self) -> int:
+        return len(self.shape)
+
+    def __str__(self) -> str:
+        parameters = iter(self.parameters)
+        return " ".join(
+            repr(next(parameters)) if symbol == PARAMETER else _word(symbol)
+            for symbol in self.shape
+        )
+
+    def __repr__(self) -> str:
+        return f"Program({str(self)!r}, {self.n_inputs})"
+
+    @property
+    def inputs(self) -> tuple[int, ...]:
+        """The inputs that it uses, in order."""
+        return tuple(sorted(i for i in map(input_index, set(self.shape)) if i is not None))
+
+    @property
+    def depth(self) -> int:
+        """Edges on the longest path from the root to a leaf."""
+        return self.fold(lambda _: 0, lambda _: 0, lambda _, *depths: 1 + max(depths))
+
+    def children(self, node: int) -> tuple[int, ...]:
+        arity = ARITY.get(self.shape[node], 0)
+        return (node + 1, subtree_ends(self.shape)[node + 1]) if arity == 2 else (node + 1,) * arity
+
+    def subtree(self, node: int) -> Program:
+        end, first, last = self._span(node)
+        return assemble(self.shape[node:end], self.parameters[first:last], self.n_inputs)
+
+    def replace(self, node: int, graft: Program | float) -> Program:
+        """The same program with `graft` in place of the subtree at `node`."""
+        graft = as_program(graft)
+        end, first, last = self._span(node)
+        return assemble(
+            self.shape[:node] + graft.shape + self.shape[end:],
+            self.parameters[:first] + graft.parameters + self.parameters[last:],
+            max(self.n_inputs, graft.n_inputs),
+        )
+
+    def with_parameters(self, values: Iterable[float]) -> Program:
+        parameters = tuple(map(float, values))
+        if len(parameters) != len(self.parameters):
+            raise ValueError(f"expected {len(self.parameters)} values, not {len(parameters)}.")
+        return assemble(self.shape, parameters, self.n_inputs)
+
+    def fold(
+        self,
+        on_input: Callable[[int], T],
+        on_number: Callable[[float], T],
+        on_operator: Callable[..., T],
+        on_pi: T | None = None,
+    ) -> T:
+        """Compute something from the leaves up, without recursion.
+
+        `on_number` gets a `float` for a parameter and an `int` for a literal. `on_operator` gets
+        the `Operator` and its arguments' results. Pi becomes `on_pi`, or else a plain number.
+        """
+        parameters = list(self.parameters)
+        stack: list[T] = []
+        for symbol in reversed(self.shape):
+            arity = ARITY.get(symbol)
+            if arity == 2:
+                first = stack.pop()
+                stack[-1] = on_operator(OPERATOR[symbol], first, stack[-1])
+            elif arity == 1:
+                stack[-1] = on_operator(OPERATOR[symbol], stack[-1])
+            elif symbol == PARAMETER:
+                stack.append(on_number(parameters.pop()))
+            elif (index := input_index(symbol)) is not None:
+                stack.append(on_input(index))
+            elif symbol == PI and on_pi is not None:
+                stack.append(on_pi)
+            else:
+                stack.append(on_number(literal_value(symbol)))
+        return stack[0]
+
+    def __add__(self, other: Program | float) -> Program:
+        return apply("add", self, other)
+
+    def __radd__(self, other: float) -> Program:
+        return apply("add", other, self)
+
+    def __sub__(self, other: Program | float) -> Program:
+        return apply("sub", self, other)
+
+    def __mul__(self, other: Program | float) -> Program:
+        return apply("mul", self, other)
+
+    def __rmul__(self, other: float) -> Program:
+        return apply("mul", other, self)
+
+    def __truediv__(self, other: Program | float) -> Program:
+        return apply("div", self, other)
+
+    def __rtruediv__(self, other: float) -> Program:
+        return apply("div", other, self)
+
+    def _span(self, node: int) -> tuple[int, int, int]:
+        """Where a subtree ends in the shape, and where its parameters start and end."""
+        end = subtree_ends(self.shape)[node]
+        first = self.shape.count(PARAMETER, 0, node)
+        return end, first, first + self.shape.count(PARAMETER, node, end)
+
+
+# The slots' own setters pass the frozen guard, at half the cost of `object.__setattr__`.
+_set_shape, _set_parameters, _set_n_inputs = (
+    vars(Program)[slot].__set__ for slot in ("shape", "parameters", "n_inputs")
+)
+
+
+def assemble(shape: str, parameters: tuple[float, ...], n_inputs: int) -> Program:
+    """A program from parts that the caller knows to be well formed."""
+    program = object.__new__(Program)
+    _set_shape(program, shape)
+    _set_parameters(program, parameters)
+    _set_n_inputs(program, n_inputs)
+    return program
+
+
+def variable(index: int, n_inputs: int) -> Program:
+    return assemble(input_symbol(index), (), n_inputs)
+
+
+def as_program(value: Program | float) -> Program:
+    """An `int` within the literals' range becomes a literal, and any other number a parameter."""
+    if isinstance(value, Program):
+        return value
+    if isinstance(value, int) and abs(value) <= MAX_LITERAL:
+        return assemble(literal_symbol(value), (), 0)
+    return assemble(PARAMETER, (float(value),), 0)
+
+
+def apply(name: str, first: Program | float, second: Program | float | None = None) -> Program:
+    """The operator `name` on one or two arguments."""
+    a = as_program(first)
+    if second is None:
+        return assemble(SYMBOL[name] + a.shape, a.parameters, a.n_inputs)
+    b = as_program(second)
+    shape = SYMBOL[name] + a.shape + b.shape
+    return assemble(shape, a.parameters + b.parameters, max(a.n_inputs, b.n_inputs))
+
+
+def substitute(program: Program, inputs: Callable[[int], Program]) -> Program:
+    """Put `inputs(i)` wherever the program has input `i`."""
+
+    def rebuild(operator: Operator, *arguments: Program) -> Program:
+        return apply(operator.name, *arguments)
+
+    return program.fold(inputs, as_program, rebuild, assemble(PI, (), 0))
+
+
+@lru_cache(maxsize=1024)
+def subtree_ends(shape: str) -> tuple[int, ...]:
+    """For each node, the index just past its subtree."""
+    ends = list(range(1, len(shape) + 1))
+    for node in range(len(shape) - 1, -1, -1):
+        if arity := ARITY.get(shape[node]):
+            ends[node] = ends[node + 1] if arity == 1 else ends[ends[node + 1]]
+    return tuple(ends)
+
+
+def read_number(word: str) -> Program:
+    """The literal or parameter that a number's text spells."""
+    value = float(word)
+    if not isfinite(value):
+        raise ValueError(f"the number {word[:30]} is not finite. Use one below 1e308.")
+    return as_program(int(value) if word.lstrip("+-").isdigit() else value)
+
+
+def check_size(nodes: int) -> None:
+    if nodes > MAX_NODES:
+        raise ValueError(f"a formula may have at most {MAX_NODES:,} nodes. Split this one up.")
+
+
+def _word(symbol: str) -> str:
+    if symbol in OPERATOR:
+        return OPERATOR[symbol].name
+    if (index := input_index(symbol)) is not None:
+        return f"${index}"
+    return "pi" if symbol == PI else str(literal_value(symbol))
+
+
+def _read_word(word: str, n_inputs: int) -> Program:
+    if word in SYMBOL or word == "pi":
+        return assemble(SYMBOL.get(word, PI), (), 0)
+    if word[0] == "$" and word[1:].isdecimal():
+        if int(word[1:]) >= n_inputs:
+            raise ValueError(f"there is no input {word}: the {n_inputs} inputs count from $0.")
+        return variable(int(word[1:]), n_inputs)
+    if word[0] in "+-.0123456789":
+        return read_number(word)
+    raise ValueError(f"unknown operator {word!r}. {suggest(word, SYMBOL)}")
+
+
+def _read_prefix(words: list[str], n_inputs: int) -> Program:
+    check_size(len(words))
+    nodes, missing = [], 1
+    for place, word in enumerate(words):
+        try:
+            if not missing:
+                raise ValueError(f"the program is complete before {word!r}. Remove the rest.")
+            nodes.append(_read_word(word, n_inputs))
+        except ValueError as error:
+            raise ValueError(f"text, word {place}: {error}") from None
+        missing += ARITY.get(nodes[-1].shape, 0) - 1
+    if missing:
+        raise ValueError(f"text ends too early: add {missing} more input(s) or number(s).")
+    parameters = tuple(value for node in nodes for value in node.parameters)
+    return assemble("".join(node.shape for node in nodes), parameters, n_inputs)

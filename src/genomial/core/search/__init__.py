@@ -1,0 +1,1 @@
+"""What every strategy shares: the problem, the front, and finishing a search."""

@@ -1,0 +1,124 @@
+"""From a search's front to the user's. This is a view of a state, and never feeds back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from genomial.core.evaluation.evaluator import Batch, Evaluator
+from genomial.core.evaluation.fitting import Pace, fit_parameters
+from genomial.core.evaluation.objective import Objective
+from genomial.core.language.program import Program, as_program
+from genomial.core.search.choice import choose
+from genomial.core.search.guard import well_behaved
+from genomial.core.search.pareto import pareto_front
+from genomial.core.search.problem import Problem
+from genomial.core.search.sampling import MOST_SAMPLED
+from genomial.core.search.strategy import Found
+
+REFIT = Pace(iterations=3, tolerance=1e-6)
+_ROUNDING_ROWS = 2048
+_ROUNDING_MAY_COST = 1e-3  # as a share of the error
+
+
+class Finished(NamedTuple):
+    """A formula over the table's own columns.
+
+    Attributes:
+        program: The formula.
+        rounded: The same, with the fewest digits that keep the fit.
+        size: Its nodes.
+        error: On all the training rows, in the target's units.
+        max_error: The largest residual on any of them.
+    """
+
+    program: Program
+    rounded: Program
+    size: int
+    error: float
+    max_error: float
+
+
+@np.errstate(all="ignore")
+def finish(
+    found: Sequence[Found], problem: Problem, validation: Objective | None = None
+) -> tuple[tuple[Finished, ...], Finished]:
+    """Refit and measure. Returns the front by training error, and the formula chosen from it."""
+    programs = _refit([formula.program for formula in found], problem)
+    overfits = [formula.error / formula.fitted_error for formula in found]
+    # The mean is defined everywhere, so something always remains.
+    measured = measure([*programs, as_program(problem.objective.mean)], problem)
+    expected = [f.error * overfit for f, overfit in zip(measured, [*overfits, overfits[0]])]
+    if validation:
+        expected = [
+            error_on(validation, f.program, problem.evaluator) if f.error < inf else inf
+            for f in measured
+        ]
+    place = choose(
+        [f.size for f in measured], expected, validation or problem.objective, bool(validation)
+    )
+    chosen = measured[place]
+    # What is no larger and fits the training rows better, yet was not chosen, is overfitted.
+    honest = [f for f in measured if f.size > chosen.size or f.error > chosen.error]
+    return pareto_front([chosen, *(f for f in honest if f.size != chosen.size)]), chosen
+
+
+@np.errstate(all="ignore")
+def error_on(rows: Objective, program: Program, evaluator: Evaluator) -> float:
+    values = evaluator.values(Batch.of([program]), rows.columns)[0]
+    return float(rows.error(rows.target - values))
+
+
+@np.errstate(all="ignore")
+def measure(programs: Sequence[Program], problem: Problem) -> list[Finished]:
+    objective = problem.objective
+
+    def on_all_rows(program: Program, rounded: Program) -> Finished:
+        program, rounded = problem.over_table(program), problem.over_table(rounded)
+        values = problem.evaluator.values(Batch.of([program]), objective.columns)[0]
+        residuals = objective.target - values
+        error, worst = float(objective.error(residuals)), float(abs(residuals).max())
+        return Finished(program, rounded, len(program), error, worst)
+
+    results = []
+    for program, rounded in zip(programs, _shortest(programs, problem)):
+        result = on_all_rows(program, rounded)
+        if result.error <= objective.exact_error:  # 0.5 may be truer than 0.49999999999999994
+            result = min(on_all_rows(rounded, rounded), result, key=lambda each: each.error)
+        results.append(result)
+    return results
+
+
+def _refit(programs: Sequence[Program], problem: Problem) -> list[Program]:
+    """Each program refitted, unless that would lead it into a pole."""
+    fit = fit_parameters(programs, problem.sample(MOST_SAMPLED), problem.evaluator, REFIT)
+    refitted = fit.batch.programs(problem.n_inputs)
+    is_safe = well_behaved(
+        fit.batch, problem.evaluator.ranges(fit.batch, problem.probes), fit.errors, problem
+    )
+    return [new if safe else old for old, new, safe in zip(programs, refitted, is_safe)]
+
+
+def _shortest(programs: Sequence[Program], problem: Problem) -> list[Program]:
+    """Each program with its parameters rounded to the fewest digits that keep its fit."""
+    sample = problem.sample(_ROUNDING_ROWS)
+
+    def errors(candidates: Sequence[Program]) -> list[float]:
+        values = problem.evaluator.values(Batch.of(candidates), sample.columns)
+        return list(sample.error(sample.target - values))
+
+    allowed = [max(e * (1 + _ROUNDING_MAY_COST), sample.exact_error) for e in errors(programs)]
+    shortest, waiting = list(programs), list(range(len(programs)))
+    for decimals in range(16):
+        trials = [
+            programs[i].with_parameters(float(f"{p:.{decimals}e}") for p in programs[i].parameters)
+            for i in waiting
+        ]
+        for place, trial, error in zip(tuple(waiting), trials, errors(trials)):
+            if error <= allowed[place]:
+                shortest[place] = trial
+                waiting.remove(place)
+    return shortest

@@ -1,0 +1,59 @@
+"""Keeping out formulas that fit the rows but blow up between or just beyond them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from genomial.core.arrays import Floats, Mask
+from genomial.core.evaluation.evaluator import Batch
+from genomial.core.language.alphabet import OPERATOR
+from genomial.core.search.problem import Problem
+
+_WORST_OVERSHOOT = 30  # in widths of the target's range; a pole or a NaN counts as this
+_LEAST_SLACK = 1.5  # how far any formula may leave the target's range, in widths of that range
+_SLACK_PER_ACCURACY = 0.1  # or this times the target's spread over the formula's error, if more
+
+
+def well_behaved(
+    batch: Batch, ranges: tuple[Floats, Floats], errors: Floats, problem: Problem
+) -> Mask:
+    """Whether each is defined, free of poles and of sane magnitude at the problem's probes.
+
+    `ranges` are the nodes' ranges there. Accuracy earns trust: the better the fit, the further a
+    formula may leave the target's range, and an exact one need only be defined on every row.
+    """
+    lows, highs = ranges
+    roots = batch.roots()
+    is_sound = ~np.logical_or.reduceat(np.isnan(lows) | _poles(batch, lows, highs), roots)
+
+    objective, (least, greatest) = problem.objective, problem.target_range
+    accuracy = objective.spread / np.maximum(errors, objective.exact_error)
+    slack = (greatest - least) * np.maximum(_LEAST_SLACK, _SLACK_PER_ACCURACY * accuracy)
+    is_sound &= (lows[roots] >= least - slack) & (highs[roots] <= greatest + slack)
+
+    for row in np.flatnonzero(~is_sound & (errors <= objective.exact_error)).tolist():
+        alone = Batch.of([problem.over_table(batch.program(row, problem.n_inputs))])
+        is_sound[row] = not np.isnan(problem.evaluator.ranges(alone, objective.columns)[0]).any()
+    return is_sound
+
+
+def recklessness(batch: Batch, problem: Problem) -> Floats:
+    """How badly each program takes an outlier: the logarithm of how far it leaves the target."""
+    lows, highs = problem.evaluator.ranges(batch, problem.outliers)
+    roots, (least, greatest) = batch.roots(), problem.target_range
+    overshoot = np.maximum(least - lows[roots], highs[roots] - greatest) / (
+        greatest - least + 1e-300
+    )
+    overshoot[np.logical_or.reduceat(np.isnan(lows) | _poles(batch, lows, highs), roots)] = np.inf
+    return np.asarray(np.log(np.clip(overshoot, 1, _WORST_OVERSHOOT)))
+
+
+def _poles(batch: Batch, lows: Floats, highs: Floats) -> Mask:
+    """The nodes whose last argument passes through a pole."""
+    codes = batch.nodes()
+    found = np.zeros(len(codes), bool)
+    for symbol, operator in OPERATOR.items():
+        if operator.has_pole and len(nodes := np.flatnonzero(codes == ord(symbol))):
+            arguments = nodes + 1 if operator.arity == 1 else batch.ends(nodes + 1)
+            found[nodes] = operator.has_pole(lows[arguments], highs[arguments])
+    return found

@@ -1,0 +1,140 @@
+"""What a strategy is asked to solve."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from genomial.core.arrays import Floats
+from genomial.core.evaluation.evaluator import Evaluator
+from genomial.core.evaluation.objective import Objective
+from genomial.core.language.alphabet import OPERATOR, input_symbol
+from genomial.core.language.complexity import complexity
+from genomial.core.language.program import Program, assemble, substitute, variable
+from genomial.core.search.sampling import (
+    MOST_SAMPLED,
+    Sampler,
+    extreme_rows,
+    outlier_points,
+    probe_points,
+)
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+_FAR_FROM_ZERO = 30  # in widths of the column's range
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Rows, a loss, operators and limits. Build one with `Problem.of`.
+
+    A column that lies far from zero, such as a timestamp, makes every constant near it
+    ill-conditioned. So the search also sees that column minus a round origin, as a further input.
+
+    Attributes:
+        objective: All the training rows.
+        operators: The names of the operators that formulas may use.
+        max_size: The most nodes in a formula.
+        evaluator: The backend.
+        origins: For each further input, the column that it shifts and by how much.
+        sampler: Draws the rows that a search works on.
+        probes: Points in and a little beyond the data, where formulas must behave. (inputs, points)
+        outliers: Points well beyond the data, where it is better if they do. (inputs, points)
+    """
+
+    objective: Objective
+    operators: tuple[str, ...]
+    max_size: int
+    evaluator: Evaluator
+    origins: tuple[tuple[int, float], ...]
+    sampler: Sampler
+    probes: Floats
+    outliers: Floats
+    _samples: dict[int, Objective] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(
+        cls,
+        objective: Objective,
+        operators: tuple[str, ...],
+        max_size: int,
+        evaluator: Evaluator,
+        rng: Generator,
+    ) -> Problem:
+        columns = objective.columns
+        origins = _origins(columns)
+        extremes = extreme_rows(objective)
+        sampler = Sampler.of(objective.weights, extremes, rng)
+        probes = _with_shifted(probe_points(columns, extremes, rng), origins)
+        outliers = _with_shifted(outlier_points(columns, rng), origins)
+        operators = tuple(sorted({"add", "mul", *operators}))
+        return cls(objective, operators, max_size, evaluator, origins, sampler, probes, outliers)
+
+    @property
+    def n_inputs(self) -> int:
+        """The table's columns, and the shifted ones after them."""
+        return len(self.probes)
+
+    def sample(self, rows: int) -> Objective:
+        """At most `rows` rows that stand for all of them. A larger sample holds a smaller one."""
+        rows = min(rows, len(self.objective), MOST_SAMPLED)
+        if rows not in self._samples:
+            whole = self.objective
+            picked, weights = self.sampler.draw(rows)
+            columns = _with_shifted(whole.columns[:, picked], self.origins)
+            self._samples[rows] = Objective(columns, whole.target[picked], weights, whole.loss)
+        return self._samples[rows]
+
+    @cached_property
+    def target_range(self) -> tuple[float, float]:
+        return float(self.objective.target.min()), float(self.objective.target.max())
+
+    def size(self, program: Program) -> int:
+        """Its nodes, once it is written over the table's own columns."""
+        return len(self._final_shape(program))
+
+    def complexity(self, program: Program) -> int:
+        """How much there is to read, once it is written over the table's own columns."""
+        return complexity(self._final_shape(program))
+
+    def allows(self, program: Program) -> bool:
+        used = {OPERATOR[symbol].name for symbol in program.shape if symbol in OPERATOR}
+        return self.size(program) <= self.max_size and used <= set(self.operators)
+
+    def over_table(self, program: Program) -> Program:
+        """The same formula over the table's own columns."""
+        count = len(self.objective.columns)
+
+        def spell_out(index: int) -> Program:
+            if index < count:
+                return variable(index, count)
+            column, origin = self.origins[index - count]
+            return variable(column, count) + -origin
+
+        written = substitute(program, spell_out) if self.origins else program
+        return assemble(written.shape, written.parameters, count)
+
+    def _final_shape(self, program: Program) -> str:
+        return program.shape.translate(self._spelt_out) if self.origins else program.shape
+
+    @cached_property
+    def _spelt_out(self) -> dict[int, str]:
+        shifted = range(len(self.objective.columns), self.n_inputs)
+        return {ord(input_symbol(i)): self.over_table(variable(i, 0)).shape for i in shifted}
+
+
+def _origins(columns: Floats) -> tuple[tuple[int, float], ...]:
+    lows, widths = columns.min(axis=1), np.ptp(columns, axis=1)
+    far = np.flatnonzero((widths > 0) & (abs(lows) > _FAR_FROM_ZERO * widths))
+    return tuple(
+        (int(i), round(float(lows[i]), -int(np.floor(np.log10(widths[i]))) + 1)) for i in far
+    )
+
+
+def _with_shifted(columns: Floats, origins: tuple[tuple[int, float], ...]) -> Floats:
+    shifted = [columns[column] - origin for column, origin in origins]
+    return np.ascontiguousarray(np.vstack([columns, *shifted]) if shifted else columns)

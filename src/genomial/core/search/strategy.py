@@ -1,0 +1,51 @@
+"""The protocol between the run loop and a way of searching."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
+
+from genomial.core.language.program import Program
+from genomial.core.search.problem import Problem
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+
+class Found(Protocol):
+    """A formula that a search has kept."""
+
+    @property
+    def program(self) -> Program: ...
+    @property
+    def size(self) -> int: ...
+    @property
+    def error(self) -> float:
+        """What the search expects of it on new rows."""
+
+    @property
+    def fitted_error(self) -> float:
+        """Its error on the rows that the search fitted."""
+
+
+class State(Protocol):
+    """Frozen plain data of bounded size. Nothing else affects what the search does next."""
+
+    @property
+    def front(self) -> Sequence[Found]:
+        """The best formulas so far, simplest first."""
+
+
+S = TypeVar("S", bound=State)
+
+
+class Strategy(Protocol[S]):
+    """Two pure functions: the same arguments always give the same state."""
+
+    default_max_size: ClassVar[int]
+
+    def start(self, problem: Problem, rng: Generator, guesses: Sequence[Program] = ()) -> S:
+        """The state before the first generation."""
+
+    def step(self, state: S, problem: Problem, rng: Generator) -> S:
+        """The state one generation later."""

@@ -1,0 +1,1 @@
+"""Checking what users pass in: tables and settings."""

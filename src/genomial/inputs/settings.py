@@ -1,0 +1,71 @@
+"""Checks on the `Regressor`'s arguments. They run when a search starts."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from math import inf
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from genomial.core.checks import check_count
+from genomial.core.guided.strategy import Guided
+from genomial.core.language.operators import OPERATORS
+from genomial.core.search.strategy import Strategy
+from genomial.core.suggestions import suggest
+
+DEFAULT_OPERATORS = (
+    *("add", "sub", "mul", "div", "square", "sqrt"),
+    *("pow", "exp", "log", "sin", "cos", "tanh"),
+)
+LARGEST_MAX_SIZE = 256
+
+_STRATEGIES = {"guided": Guided}
+
+
+def read_choice(value: object, argument: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{argument} must be a name, not {value!r:.60}. {suggest('', choices)}")
+    if value not in choices:
+        raise ValueError(f"unknown {argument} {value!r}. {suggest(value, choices)}")
+    return value
+
+
+def read_operators(operators: object) -> tuple[str, ...]:
+    if operators is None:
+        operators = DEFAULT_OPERATORS
+    if isinstance(operators, str) or not isinstance(operators, Iterable):
+        raise TypeError(f"operators must be a list such as ['div', 'sin'], not {operators!r}.")
+    return tuple(sorted({read_choice(name, "operator", OPERATORS) for name in operators}))
+
+
+def read_strategy(strategy: object) -> Strategy[Any]:
+    if isinstance(strategy, Guided):
+        return strategy
+    return _STRATEGIES[read_choice(strategy, "strategy", _STRATEGIES)]()
+
+
+def read_max_size(max_size: object, strategy: Strategy[Any]) -> int:
+    if max_size is None:
+        return strategy.default_max_size
+    return check_count(max_size, "max_size", 1, LARGEST_MAX_SIZE)
+
+
+def read_time_limit(time_limit: object) -> float | None:
+    if time_limit is None:
+        return None
+    if isinstance(time_limit, bool) or not isinstance(time_limit, Real):
+        raise TypeError(f"time_limit must be a number of seconds or None, not {time_limit!r}.")
+    if not 0 < float(time_limit) < inf:
+        raise ValueError(f"time_limit must be above 0 seconds and finite, not {time_limit!r}.")
+    return float(time_limit)
+
+
+def read_seed(random_state: object) -> int:
+    """The seed of a whole search. NumPy's global random state is never used."""
+    if random_state is None:
+        random_state = np.random.default_rng()
+    if isinstance(random_state, np.random.Generator | np.random.RandomState):
+        return int.from_bytes(random_state.bytes(8), "little")
+    return check_count(random_state, "random_state", 0)

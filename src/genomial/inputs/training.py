@@ -1,0 +1,128 @@
+"""Training data: checked rows with a target and weights, and the share held out from them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from genomial.core.arrays import Floats, Indices, Mask
+from genomial.core.evaluation.losses import Loss
+from genomial.core.evaluation.objective import Objective
+from genomial.inputs.numbers import refuse
+from genomial.inputs.tables import index_of, read_matching, read_table, read_vector
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+LARGEST = 1e100  # squares and their sums must stay far inside float64
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Our own copy of the user's rows, less those of weight 0.
+
+    Attributes:
+        names: The inputs' names.
+        columns: Of shape (inputs, rows).
+        target: Of shape (rows,).
+        weights: Of shape (rows,), and positive.
+        times: The rows' ranks in time, if they came from a frame indexed by time.
+    """
+
+    names: tuple[str, ...]
+    columns: Floats
+    target: Floats
+    weights: Floats
+    times: Indices | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Data) and all(
+            map(np.array_equal, vars(self).values(), vars(other).values())
+        )
+
+    def take(self, rows: Mask) -> Data:
+        times = None if self.times is None else self.times[rows]
+        columns = self.columns.compress(rows, axis=1)
+        return Data(self.names, columns, self.target[rows], self.weights[rows], times)
+
+    def objective(self, loss: Loss) -> Objective:
+        return Objective(self.columns, self.target, self.weights / self.weights.sum(), loss)
+
+
+def read_data(X: Any, y: Any, sample_weight: Any, names: Sequence[str] | None = None) -> Data:
+    """Check rows to fit or score. With `names`, `X` must hold those inputs."""
+    columns, names = read_table(X) if names is None else (read_matching(X, names), names)
+    inputs, rows = columns.shape
+    if not rows or not inputs:
+        raise ValueError(f"X has no {'columns' if rows else 'rows'}. Pass at least one.")
+    target = read_vector(y, "y", X, rows)
+    _check_magnitudes(columns, "X", names)
+    _check_magnitudes(target[None], "y", None)
+    data = Data(tuple(names), columns, target, _read_weights(sample_weight, X, rows), _times(X))
+    return data if data.weights.all() else data.take(data.weights > 0)
+
+
+def read_validation(validation: Any, names: Sequence[str]) -> Data | float | None:
+    if validation is None:
+        return None
+    if isinstance(validation, Real) and not isinstance(validation, bool):
+        if not 0 < float(validation) < 1:
+            raise ValueError(f"validation must be a fraction between 0 and 1, not {validation!r}.")
+        return float(validation)
+    if not isinstance(validation, tuple | list) or len(validation) != 2:
+        raise TypeError(
+            f"validation must be a fraction or a pair (X, y), not {type(validation).__name__}."
+        )
+    try:
+        return read_data(validation[0], validation[1], None, names)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"validation: {error}") from None
+
+
+def hold_out(data: Data, fraction: float, rng: Generator) -> tuple[Data, Data]:
+    """Training rows and validation rows: the latest rows if they have times, else random ones."""
+    rows = len(data.target)
+    count = max(1, round(fraction * rows))
+    if count >= rows:
+        raise ValueError(
+            f"validation={fraction} leaves none of the {rows} row(s) to train on. "
+            "Lower it, or pass more rows."
+        )
+    order = rng.permutation(rows) if data.times is None else np.argsort(data.times)
+    held = np.zeros(rows, bool)
+    held[order[-count:]] = True
+    return data.take(~held), data.take(held)
+
+
+def _read_weights(sample_weight: Any, X: Any, rows: int) -> Floats:
+    if sample_weight is None:
+        return np.ones(rows)
+    weights = read_vector(sample_weight, "sample_weight", X, rows)
+    if weights.min() < 0:
+        refuse(weights[None] < 0, "sample_weight", None, "a negative value", "Use 0 to drop a row.")
+    if not weights.any():
+        raise ValueError("sample_weight is zero in every row. Give some rows a positive weight.")
+    scaled: Floats = weights / weights.max()
+    return scaled
+
+
+def _check_magnitudes(columns: Floats, argument: str, names: Sequence[str] | None) -> None:
+    peaks = np.maximum(columns.max(axis=1), -columns.min(axis=1))
+    if peaks.max() > LARGEST:
+        what = f"a value beyond ±{LARGEST:g}"
+        refuse(abs(columns) > LARGEST, argument, names, what, "Rescale it, or drop those rows.")
+    if (tiny := (peaks > 0) & (peaks < 1 / LARGEST)).any():
+        place = argument if names is None else f"{argument}, column {names[tiny.argmax()]!r},"
+        raise ValueError(f"{place} has no value beyond ±{1 / LARGEST:g}. Rescale it.")
+
+
+def _times(X: Any) -> Indices | None:
+    index = index_of(X)
+    kinds = ("datetime64", "datetime", "date", "period", "timedelta64")
+    if index is None or index.inferred_type not in kinds:
+        return None
+    return np.argsort(index.argsort(kind="stable"))

@@ -1,0 +1,1 @@
+"""What users take away: models, and the front of them."""

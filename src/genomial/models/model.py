@@ -1,0 +1,159 @@
+"""One formula, with the names of its inputs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from genomial.core.arrays import Floats
+from genomial.core.evaluation.fitting import THOROUGH, fit_parameters
+from genomial.core.evaluation.losses import LOSSES
+from genomial.core.evaluation.reference import evaluate
+from genomial.core.language.parsing import parse, quote
+from genomial.core.language.program import Program
+from genomial.core.search.finishing import Finished, measure
+from genomial.core.search.problem import Problem
+from genomial.inputs.numbers import refuse
+from genomial.inputs.tables import MAX_COLUMNS, checked_names, default_names, read_matching
+from genomial.inputs.training import read_data
+from genomial.running.backends import evaluator_named
+from genomial.warning import warn
+from genomial_codegen.notation.printer import write
+from genomial_codegen.notation.readable import READABLE
+
+if TYPE_CHECKING:
+    import sympy
+
+_BLOCK_ROWS = 16_384  # NumPy's temporaries then stay in the CPU's cache
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    """A formula that predicts. It is immutable, and holds no training rows.
+
+    >>> model = Model.parse("0.5*(a + b)", names=["a", "b"])
+    >>> model.predict([4, 6])
+    array([5.])
+
+    Attributes:
+        program: The formula, with every digit of its constants.
+        names: Its inputs, in order.
+        loss: The loss that it is fitted by.
+        error: On all the training rows, in the target's units: the RMSE for the squared loss, and
+            the MAE for the absolute one. None if it was never fitted.
+        max_error: The largest error on any training row. None if it was never fitted.
+    """
+
+    program: Program
+    names: tuple[str, ...]
+    loss: str = "squared"
+    error: float | None = None
+    max_error: float | None = None
+    _ranges: tuple[tuple[float, float], ...] | None = field(default=None, kw_only=True)
+    _rounded: Program | None = field(default=None, kw_only=True, compare=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.program, Program):
+            raise TypeError("program must be a Program. To read text, use Model.parse(text).")
+        object.__setattr__(self, "names", _read_names(self.names))
+        if len(self.names) != self.program.n_inputs:
+            raise ValueError(
+                f"names has {len(self.names)} entries. Give one for each of the program's "
+                f"{self.program.n_inputs} inputs."
+            )
+
+    @classmethod
+    def parse(cls, text: str, names: Iterable[str] | None = None) -> Model:
+        """Read a formula in Python's syntax. Nothing is executed.
+
+        A number with a point or an exponent is a parameter, which `refit` moves. A name that is
+        not an identifier goes in backticks. Without `names` the inputs are `x0`, `x1`, ...
+        """
+        if not isinstance(text, str):
+            raise TypeError(f"text must be a string, not {type(text).__name__}.")
+        if names is None:
+            highest = max(map(int, re.findall(r"\bx([0-9]{1,5})\b", text)), default=0)
+            names = default_names(min(highest + 1, MAX_COLUMNS))
+        names = _read_names(names)
+        return cls(parse(text, names), names)
+
+    @property
+    def size(self) -> int:
+        """How many inputs, numbers and operations the printed formula has."""
+        return len(self.program)
+
+    @property
+    def ranges(self) -> dict[str, tuple[float, float]] | None:
+        """Each input's least and greatest training value. None if it was never fitted."""
+        return None if self._ranges is None else dict(zip(self.names, self._ranges))
+
+    def predict(self, X: Any) -> Floats:
+        """One value for each row: NaN, with a warning, where the formula is undefined.
+
+        A frame's columns are matched by name. A 1-D `X` is one row, or a column if the model has
+        one input.
+        """
+        columns = read_matching(X, self.names)
+        values = evaluate_in_blocks(self.program, columns)
+        if (undefined := np.isnan(values)).any():
+            warn(
+                f"the formula is undefined in row {undefined.argmax()} of X ({undefined.sum():,} "
+                "row(s) in all), so the prediction there is NaN. Compare it with `ranges`."
+            )
+        return values
+
+    def refit(self, X: Any, y: Any, sample_weight: Any = None) -> Model:
+        """The same formula, with its parameters fitted to these rows from where they stand."""
+        objective = read_data(X, y, sample_weight, self.names).objective(LOSSES[self.loss])
+        if (undefined := np.isnan(evaluate_in_blocks(self.program, objective.columns))).any():
+            remedy = "Drop those rows, or start from other parameters."
+            refuse(undefined[None], "X", None, "a point outside the formula's domain", remedy)
+        evaluator = evaluator_named("auto")
+        fit = fit_parameters([self.program], objective, evaluator, THOROUGH)
+        problem = Problem.of(objective, (), self.size, evaluator, np.random.default_rng(0))
+        return fitted_models(
+            measure(fit.batch.programs(len(self.names)), problem), self.names, problem
+        )[0]
+
+    def to_sympy(self) -> sympy.Expr:
+        """The formula over symbols named as the inputs are. Constants keep every digit."""
+        from genomial.models.symbolic import to_sympy
+
+        return to_sympy(self.program, self.names)
+
+    def __str__(self) -> str:
+        """The formula, with the fewest digits that keep the fit."""
+        return write(self._rounded or self.program, READABLE, list(map(quote, self.names)))
+
+    __repr__ = __str__
+
+
+def fitted_models(
+    formulas: Iterable[Finished], names: tuple[str, ...], problem: Problem
+) -> list[Model]:
+    columns, loss = problem.objective.columns, problem.objective.loss.name
+    ranges = tuple(zip(columns.min(axis=1).tolist(), columns.max(axis=1).tolist()))
+    return [
+        Model(f.program, names, loss, f.error, f.max_error, _ranges=ranges, _rounded=f.rounded)
+        for f in formulas
+    ]
+
+
+def evaluate_in_blocks(program: Program, columns: Floats) -> Floats:
+    """The program's values, with NaN wherever one is not finite."""
+    values = np.empty(columns.shape[1])
+    for start in range(0, len(values), _BLOCK_ROWS):
+        block = slice(start, start + _BLOCK_ROWS)
+        values[block] = evaluate(program, columns[:, block])
+    values[np.isinf(values)] = np.nan
+    return values
+
+
+def _read_names(names: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise TypeError(f"names must be a list such as ['t', 'load'], not {names!r}.")
+    return checked_names(names, "names")

@@ -1,0 +1,59 @@
+"""A program as a SymPy expression. This module is imported on first use: SymPy loads slowly."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import log2
+
+import sympy
+
+from genomial.core.language.operators import Operator
+from genomial.core.language.program import Program
+
+MAX_DEPTH = 128  # SymPy recurses several frames for each level
+_MOST_BITS = 4096  # SymPy works constants out exactly, and 9**9**9 would take it hours
+
+_SPELLINGS: dict[str, Callable[..., sympy.Expr]] = {
+    "add": lambda a, b: a + b,
+    "sub": lambda a, b: a - b,
+    "mul": lambda a, b: a * b,
+    "div": lambda a, b: a / b,
+    "neg": lambda a: -a,
+    "abs": sympy.Abs,
+    "square": lambda a: _power(a, sympy.Integer(2)),
+    "cube": lambda a: _power(a, sympy.Integer(3)),
+    "pow": lambda a, b: _power(a, b),
+    "exp": lambda a: sympy.exp(a, evaluate=_size_of_constant(a) <= _MOST_BITS),
+    # Ordering their arguments takes SymPy exponential time when they nest.
+    "min": lambda a, b: sympy.Min(a, b, evaluate=False),
+    "max": lambda a, b: sympy.Max(a, b, evaluate=False),
+}
+
+
+def to_sympy(program: Program, names: Sequence[str]) -> sympy.Expr:
+    if program.depth > MAX_DEPTH:
+        raise ValueError(
+            f"the formula nests {program.depth:,} deep, and to_sympy takes at most {MAX_DEPTH}. "
+            "Convert its parts one by one."
+        )
+    return program.fold(lambda index: sympy.Symbol(names[index]), _number, _apply, sympy.pi)
+
+
+def _number(value: float) -> sympy.Expr:
+    # SymPy prints a Python float to 15 digits, and it takes 17 to get the same float back.
+    return sympy.Integer(value) if isinstance(value, int) else sympy.Float(repr(value), 17)
+
+
+def _apply(operator: Operator, *arguments: sympy.Expr) -> sympy.Expr:
+    return (_SPELLINGS.get(operator.name) or getattr(sympy, operator.name))(*arguments)
+
+
+def _power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
+    fractions = base.atoms(sympy.Rational)
+    bits = max((log2(max(abs(number.p), number.q)) for number in fractions), default=1)
+    is_modest = max(bits, 1) * _size_of_constant(exponent) <= _MOST_BITS
+    return sympy.Pow(base, exponent, evaluate=is_modest)
+
+
+def _size_of_constant(expression: sympy.Expr) -> float:
+    return max((abs(float(number)) for number in expression.atoms(sympy.Number)), default=0.0)

@@ -1,0 +1,129 @@
+"""A search in progress: a strategy's state, and what is needed to step it and to finish it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypedDict
+
+import numpy as np
+
+from genomial.core.evaluation.losses import LOSSES
+from genomial.core.evaluation.objective import Objective
+from genomial.core.language.program import Program
+from genomial.core.search.choice import choose
+from genomial.core.search.finishing import error_on, finish
+from genomial.core.search.problem import Problem
+from genomial.core.search.strategy import State, Strategy
+from genomial.inputs.training import Data, hold_out
+from genomial.models.front import Front
+from genomial.models.model import fitted_models
+from genomial.running.backends import evaluator_named
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+_ISLAND = 0
+
+
+@dataclass(frozen=True)
+class Task:
+    """The checked arguments that say what is searched for. A search belongs to one task."""
+
+    data: Data
+    validation: Data | float | None
+    operators: tuple[str, ...]
+    max_size: int
+    loss: str
+    strategy: Strategy[Any]
+    backend: str
+
+
+class Record(TypedDict):
+    """One generation's entry in the history.
+
+    Attributes:
+        generation: Counted from 1.
+        error: The lowest on the front, as the search estimates it for unseen rows.
+        chosen_size: Of the formula that would be chosen now.
+        chosen_error: That formula's error: on the validation rows if any, and else as `error`.
+    """
+
+    generation: int
+    error: float
+    chosen_size: int
+    chosen_error: float
+
+
+class Search:
+    """A search that goes on from `earlier` keeps its history, and starts from its front."""
+
+    def __init__(self, task: Task, seed: int, earlier: Search | None = None) -> None:
+        self.task, self.seed = task, seed
+        self.history: list[Record] = list(earlier.history) if earlier else []
+        rng = self._rng(0)
+        training, held = task.data, task.validation
+        if isinstance(held, float):
+            training, held = hold_out(training, held, rng)
+        loss, evaluator = LOSSES[task.loss], evaluator_named(task.backend)
+        self.validation = None if held is None else held.objective(loss)
+        objective = training.objective(loss)
+        self.problem = Problem.of(objective, task.operators, task.max_size, evaluator, rng)
+        guesses = earlier.programs() if earlier else ()
+        self.state: State = task.strategy.start(self.problem, rng, guesses)
+        self.born = len(self.history)
+        self._validated: dict[Program, float] = {}
+        self._checked: tuple[Program | None, bool] = None, False
+        self._finished: tuple[State, Front] | None = None
+
+    def step(self) -> None:
+        generation = len(self.history) + 1
+        state = self.task.strategy.step(self.state, self.problem, self._rng(generation))
+        sizes, errors = [each.size for each in state.front], [each.error for each in state.front]
+        least = errors[-1]
+        if self.validation:
+            errors = self._validation_errors(
+                self.validation, [each.program for each in state.front]
+            )
+        place = choose(
+            sizes, errors, self.validation or self.problem.objective, bool(self.validation)
+        )
+        record = Record(
+            generation=generation, error=least, chosen_size=sizes[place], chosen_error=errors[place]
+        )
+        self.state = state
+        self.history.append(record)
+
+    def programs(self) -> list[Program]:
+        """The front's formulas, over the table's own columns."""
+        return [self.problem.over_table(formula.program) for formula in self.state.front]
+
+    def front(self) -> Front:
+        """The present state, finished. It is worked out once for each state."""
+        if self._finished is None or self._finished[0] is not self.state:
+            self._finished = self.state, self._finish()
+        return self._finished[1]
+
+    def is_exact(self) -> bool:
+        """Whether the last formula, which fits the sample exactly, fits every row exactly too."""
+        program = self.state.front[-1].program
+        if self._checked[0] != program:
+            best = finish(self.state.front[-1:], self.problem)[1]
+            self._checked = program, best.error <= self.problem.objective.exact_error
+        return self._checked[1]
+
+    def _finish(self) -> Front:
+        formulas, chosen = finish(self.state.front, self.problem, self.validation)
+        models = fitted_models(formulas, self.task.data.names, self.problem)
+        return Front(models, models[formulas.index(chosen)])
+
+    def _validation_errors(self, rows: Objective, programs: list[Program]) -> list[float]:
+        """Most of a front lasts from one generation to the next, so its errors are remembered."""
+        known, problem = self._validated, self.problem
+        self._validated = {
+            p: known[p] if p in known else error_on(rows, problem.over_table(p), problem.evaluator)
+            for p in programs
+        }
+        return [self._validated[program] for program in programs]
+
+    def _rng(self, generation: int) -> Generator:
+        return np.random.default_rng([self.seed, _ISLAND, generation])

@@ -1,0 +1,47 @@
+"""A tiny case of each benchmark, so that they keep working. No timing is judged here."""
+
+from importlib.util import find_spec
+
+import pytest
+
+from tests.support import ROOT, run_python
+
+pytestmark = pytest.mark.skipif(
+    not all(map(find_spec, ["pyoperon", "sklearn", "matplotlib"])),
+    reason="the `benchmark` extra is not installed",
+)
+
+NIST_FILE = """   y = b1*exp[-b2*x]  +  e
+  b1 =   1   5
+  b2 =   2   0.1
+Residual Sum of Squares: 4.0E+00
+"""
+
+
+def output_of(name, *arguments):
+    return run_python("-m", f"tests.benchmarks.{name}", *map(str, arguments)).stdout
+
+
+def test_accuracy(tmp_path):
+    arguments = "--seconds", 0.05, "--operon", 1, "--seeds", 1, "--cache", tmp_path
+    assert "| nikuradse |" in output_of("accuracy", ROOT / "examples", *arguments)
+
+
+def test_defaults():
+    assert "Of 1 fits, 0 gave NaN" in output_of(
+        "defaults", ROOT / "examples", "--rows", 40, "--seeds", 1
+    )
+
+
+def test_evaluation():
+    assert "| with exp, log, sin | 64 |" in output_of("evaluation", "--programs", 5, "--rows", 64)
+
+
+def test_latency():
+    assert "with compiling" in output_of("latency", "--rows", 1000)
+
+
+def test_nist(tmp_path):
+    # Two rows at each x, 1 above and 1 below a curve, leave a residual sum of exactly 4.
+    (tmp_path / "tiny.dat").write_text(NIST_FILE + "\n" * 56 + "9 0\n7 0\n5 1\n3 1\n")
+    assert output_of("nist", tmp_path).count("1 of 1. Missed: none") == 2

@@ -1,0 +1,108 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+import sympy
+from hypothesis import given
+
+from genomial import Model, Program
+from genomial.core.evaluation.reference import evaluate
+from genomial.core.language.operators import OPERATORS
+from tests.support import AWKWARD_NAMES, COLUMNS, programs, quick, table, well_conditioned
+
+NAMES = ("a", "b", "c")
+
+
+@given(programs())
+def test_printed_text_reads_back_as_the_same_formula(program):
+    again = Model.parse(str(Model(program, NAMES)), NAMES)
+    columns = COLUMNS[:, well_conditioned(program)]
+    expected = evaluate(program, columns) + 0 * columns[0]
+    np.testing.assert_allclose(again.predict(columns.T), expected, rtol=1e-7, atol=1e-7)
+    assert Model.parse(str(again), NAMES).size == again.size <= len(program)
+
+
+@pytest.mark.parametrize(
+    ("prefix", "printed"),
+    [
+        ("mul 0.5 add $0 $1", "0.5*(a + b)"),
+        ("add $0 mul -2.5 $1", "a - 2.5*b"),
+        ("sub $0 div -2 $1", "a + 2/b"),
+        ("sub $0 add -1 $1", "a - (-1 + b)"),
+        ("add $0 square -2", "a + (-2)**2"),
+        ("div $0 mul $1 $2", "a/(b*c)"),
+        ("pow square $0 neg $1", "(a**2)**-b"),
+        ("mul 1e23 add $0 1.5e-15", "1e23*(a + 1.5e-15)"),
+    ],
+)
+def test_printing(prefix, printed):
+    assert str(Model(Program(prefix, 3), NAMES)) == printed
+
+
+@pytest.mark.parametrize("name", OPERATORS)
+def test_sympy_agrees_with_predict(name):
+    arguments = ["0.7*a", "b + pi/10"][: OPERATORS[name].arity]
+    model = Model.parse(f"{name}({', '.join(arguments)})", NAMES)
+    for row in COLUMNS.T[:3]:
+        value = model.to_sympy().subs(dict(zip(sympy.symbols(NAMES), row)))
+        assert float(value) == pytest.approx(model.predict(row)[0], rel=1e-13)
+
+
+def test_sympy_keeps_every_digit_and_does_not_simplify():
+    expression = Model.parse("0.12345678901234566*(sin(x0)**2 + cos(x0)**2)*x0").to_sympy()
+    assert expression.has(sympy.sin, sympy.cos)
+    assert float(str(*expression.atoms(sympy.Float))) == 0.12345678901234566
+
+
+@pytest.mark.parametrize(
+    "text", ["9**9**9**9", "(" * 60 + "2*x0" + ")**2" * 60, "exp(exp(exp(exp(99.0))))"]
+)
+def test_sympy_leaves_huge_constants_unevaluated(text):
+    assert Model.parse(text).to_sympy().has(sympy.Pow, sympy.exp)
+
+
+def test_deep_formulas_work_or_are_refused():
+    model = Model.parse("abs(" * 5_000 + "x0" + ")" * 5_000)
+    assert model.predict([-2]) == [2]
+    assert Model.parse(str(model)) == pickle.loads(pickle.dumps(model))
+    with pytest.raises(ValueError, match="at most 128"):
+        model.to_sympy()
+
+
+@pytest.mark.parametrize("name", AWKWARD_NAMES)
+def test_awkward_names_work_in_printing_and_sympy(name):
+    frame = pd.DataFrame({"other": np.cos(np.arange(20)), name: np.arange(20)})
+    model = quick().fit(frame, 2.5 * frame[name]).model_
+    assert model.to_sympy().free_symbols == {sympy.Symbol(name)}
+    assert Model.parse(str(model), model.names).program == model.program
+
+
+def test_names_of_a_str_subclass_become_plain():
+    class Label(str):
+        def __str__(self):
+            return "something else"
+
+    (name,) = Model.parse("2*t", [Label("t")]).names
+    assert (name, type(name)) == ("t", str)
+
+
+def test_outside_the_domain_there_is_nan_and_one_warning():
+    with pytest.warns(RuntimeWarning, match=r"row 1 of X \(2 row") as caught:
+        values = Model.parse("log(x0)").predict([1, 0, -1, 1])
+    assert np.isnan(values).tolist() == [False, True, True, False]
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_refit_moves_parameters_and_keeps_literals():
+    X, y = table()
+    start = Model.parse("5.0*x0*x1 + 1")
+    model = start.refit(X, y)
+    assert (str(model), str(start)) == ("2.0*x0*x1 + 1", "5.0*x0*x1 + 1")
+    assert model.error <= model.max_error < 1e-14
+    assert model.ranges["x1"] == (X[:, 1].min(), X[:, 1].max())
+
+
+def test_refit_names_a_row_outside_the_domain():
+    with pytest.raises(ValueError, match="outside the formula's domain in row 2"):
+        Model.parse("1.0*sqrt(x0)").refit([1, 2, -3], [1, 2, 3])

@@ -1,0 +1,95 @@
+"""Random programs and small tables for the tests."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from hypothesis import strategies as st
+
+from genomial import Program, Regressor
+from genomial.core.evaluation.losses import LOSSES
+from genomial.core.evaluation.objective import Objective
+from genomial.core.evaluation.reference import NumpyEvaluator
+from genomial.core.language.operators import OPERATORS
+
+ROOT = Path(__file__).parent.parent
+INPUTS = 3
+AWKWARD_NAMES = ["E", "I", "gamma", "lambda", "y1", "flow (m³/h)", "a */ b", "pi", "sin", "`", "µ"]
+
+# 150 rows: more than one of the kernel's tiles, and not a whole number of them.
+COLUMNS = np.random.default_rng(0).uniform([[0.1], [-2], [0.5]], [[0.9], [2], [3]], (INPUTS, 150))
+
+
+def programs(operators=tuple(OPERATORS), max_leaves=12):
+    leaves = st.one_of(
+        st.integers(0, INPUTS - 1).map("${}".format),
+        st.integers(0, INPUTS - 1).map("${}".format),
+        st.floats(-4, 4).filter(lambda value: abs(value) > 0.01).map(repr),
+        st.sampled_from(["-2", "-1", "0", "1", "2", "3", "pi"]),
+    )
+
+    @st.composite
+    def calls(draw, arguments):
+        name = draw(st.sampled_from(operators))
+        return " ".join([name, *(draw(arguments) for _ in range(OPERATORS[name].arity))])
+
+    texts = st.recursive(leaves, calls, max_leaves=max_leaves)
+    return texts.map(lambda text: Program(text, INPUTS))
+
+
+def well_conditioned(program, columns=COLUMNS):
+    """The rows where every node is modest, no kink is near, and rounding is not amplified."""
+    values, adjoints = NumpyEvaluator().trace(program, columns)
+    with np.errstate(all="ignore"):
+        good = ((abs(values) < 1e4) & (abs(adjoints) < 1e4)).all(axis=0)
+        for node, word in enumerate(str(program).split()):
+            arguments = values[list(program.children(node))]
+            if word in ("sign", "abs", "sqrt", "log"):
+                good &= abs(arguments[0]) > 1e-2
+            elif word == "pow":
+                good &= arguments[0] > 1e-2
+            elif word in ("asin", "acos"):
+                good &= abs(arguments[0]) < 0.99
+            elif word in ("min", "max"):
+                good &= abs(arguments[0] - arguments[1]) > 1e-2
+    return good
+
+
+def objective_of(columns, target, weights=None, loss="squared"):
+    weights = np.ones(len(target)) if weights is None else np.asarray(weights, float)
+    return Objective(np.atleast_2d(columns), target, weights / weights.sum(), LOSSES[loss])
+
+
+def table(rows=120, inputs=2, noise=0.0, seed=0):
+    """Rows of the law 2*x0*x1 + 1."""
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(1, 3, (rows, inputs))
+    return X, 2 * X[:, 0] * X[:, 1] + 1 + noise * rng.standard_normal(rows)
+
+
+def rough_table(rows=200):
+    """Rows that no short formula fits, so that a search has work in every generation."""
+    rng = np.random.default_rng(1)
+    X = rng.uniform(0.5, 3, (rows, 3))
+    law = np.abs(X[:, 0] - 1.7) * np.exp(np.sin(2 * X[:, 1])) + np.floor(X[:, 2])
+    return X, law + 0.01 * rng.standard_normal(rows)
+
+
+def quick(**arguments):
+    return Regressor(**{"generations": 8, "random_state": 0, **arguments})
+
+
+def run_python(*arguments, **environment):
+    """Run a fresh interpreter in the project's folder, and return what it finished with."""
+    finished = subprocess.run(
+        [sys.executable, *arguments],
+        env={**os.environ, **environment},
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert finished.returncode == 0, finished.stderr
+    return finished

@@ -1,0 +1,41 @@
+"""Every example in the docs and docstrings runs, and says what it does."""
+
+import doctest
+import pkgutil
+import re
+from importlib import import_module
+
+import pytest
+
+import genomial
+import genomial_codegen
+from tests.support import ROOT, run_python
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MODULES = [
+    module.name
+    for package in (genomial, genomial_codegen)
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
+]
+
+
+def test_the_examples_in_docstrings():
+    results = [doctest.testmod(import_module(name)) for name in MODULES]
+    assert sum(result.attempted for result in results) > 0
+    assert sum(result.failed for result in results) == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_and_links_on_a_page(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = page.read_text(encoding="utf-8")
+    sessions = "\n".join(re.findall(r"```pycon\n(.*?)```", text, re.S))
+    examples = doctest.DocTestParser().get_doctest(sessions, {}, page.name, str(page), 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples).failed == 0
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / target).exists()
+
+
+def test_the_readmes_first_command_fits_real_data():
+    output = run_python("-W", "error", "examples/pipe_flow.py").stdout
+    assert float(output.split()[-1]) > 0.98
