@@ -50,7 +50,7 @@ class Regressor:
         time_limit: The most seconds in one call. With neither this nor `generations`, a call has
             a fixed budget of work.
         stagnation_limit: Stop after this many generations without progress. None turns that off.
-            `"auto"` is 80 under the default budget or with `validation`, and else off.
+            `"auto"` is 50 under the default budget or with `validation`, and else off.
         validation: A fraction of the rows, or `(X, y)`. These rows are not fitted: they choose the
             model, and progress is measured on them.
         strategy: `"guided"`, or a `Guided` with other settings.

@@ -16,7 +16,7 @@ from genomial.core.search.strategy import Strategy
 from genomial.core.suggestions import suggest
 
 DEFAULT_OPERATORS = (
-    *("add", "sub", "mul", "div", "square", "sqrt"),
+    *("add", "sub", "mul", "div", "square", "cube", "sqrt"),
     *("pow", "exp", "log", "sin", "cos", "tanh"),
 )
 LARGEST_MAX_SIZE = 256

@@ -19,8 +19,8 @@ StopReason = Literal[
     "exact", "generations", "time_limit", "stagnation", "validation", "budget", "interrupted"
 ]
 
-BUDGET = 300  # generations, when the user sets no limit; a sample bounds what each one costs
-PATIENCE = 80  # generations without progress, when the user sets no limit or gives validation rows
+BUDGET = 120  # generations, when the user sets no limit; a sample bounds what each one costs
+PATIENCE = 50  # generations without progress, when the user sets no limit or gives validation rows
 _PROGRESS = 2e-3  # the least change in error that counts, as a share of it
 _POLISHING = 6  # generations that an exact fit gets to become shorter
 _RETIMING = 1.5  # finishing is timed anew whenever the front's formulas have grown this much

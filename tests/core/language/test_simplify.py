@@ -43,6 +43,7 @@ def test_no_other_operator_is_brought_in(data, extras):
         ("2.0*exp(x0 + 0.0)", "2.0*exp(x0)"),
         ("log(exp(x0)) + sqrt(4.0)", "x0 + 2.0"),
         ("x0/3 + pi", "pi + x0/3"),
+        ("exp(2.5*x1*log(x0))", "x0**(2.5*x1)"),
         ("x0/0", "x0/0"),
     ],
 )

@@ -117,6 +117,11 @@ class _Algebra:
                 piece = product[0][0]
                 if piece[0][0] == _UNDOES.get(name):
                     return dict(self._arguments[piece])
+            if name == "exp" and "pow" in self._operators:
+                for piece, power in product:
+                    if power == 1 and piece[0][0] == SYMBOL["log"]:
+                        exponent = {_merge(product, ((piece, -1),)): coefficient}
+                        return self.combine(OPERATORS["pow"], self._arguments[piece], exponent)
             if product and isinstance(coefficient, float) and coefficient > 0:
                 if name == "log":
                     return _add(self._call(operator, {product: 1}), {(): log(coefficient)})

@@ -43,7 +43,7 @@ def pin(parents: Sequence[Parent], shop: Workshop) -> Iterator[Child]:
         variances = (covariance.diagonal() + 1e-300).tolist()
         options = []
         for k, (slot, value) in enumerate(zip(parent.slots, parent.program.parameters)):
-            for goal in _goals(value, parent.above[slot]):
+            for goal in _goals(value, parent.above[slot], shop.problem.operators):
                 cost = (goal - value) * (goal - value) / variances[k]
                 options.append((cost * shop.dice.lognormvariate(0, 1), k, goal))
         for _, k, goal in sorted(options)[:_PINS]:
@@ -54,9 +54,11 @@ def pin(parents: Sequence[Parent], shop: Workshop) -> Iterator[Child]:
             yield Child(parent, program, spare=2)
 
 
-def _goals(value: float, above: str) -> tuple[int, ...]:
+def _goals(value: float, above: str, operators: Sequence[str]) -> tuple[int, ...]:
     if above == SYMBOL["mul"]:
         return 0, 1 if value > 0 else -1
     if above == SYMBOL["pow"]:
-        return (round(max(-_HIGHEST_EXPONENT, min(value, _HIGHEST_EXPONENT))),)
+        whole = round(max(-_HIGHEST_EXPONENT, min(value, _HIGHEST_EXPONENT)))
+        # `x**2` reads as `square`, and `x**3` as `cube`, which the user may have left out.
+        return (whole,) if {2: "square", 3: "cube"}.get(whole, "pow") in operators else ()
     return (0,) if above else ()
