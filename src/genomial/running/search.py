@@ -10,7 +10,7 @@ import numpy as np
 from genomial.core.evaluation.losses import LOSSES
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program
-from genomial.core.search.choice import choose
+from genomial.core.search.choice import choose, choose_by_validation
 from genomial.core.search.finishing import error_on, finish
 from genomial.core.search.problem import Problem
 from genomial.core.search.strategy import State, Strategy
@@ -78,17 +78,20 @@ class Search:
     def step(self) -> None:
         generation = len(self.history) + 1
         state = self.task.strategy.step(self.state, self.problem, self._rng(generation))
-        sizes, errors = [each.size for each in state.front], [each.error for each in state.front]
-        least = errors[-1]
-        if self.validation:
-            errors = self._validation_errors(
-                self.validation, [each.program for each in state.front]
-            )
-        place = choose(
-            sizes, errors, self.validation or self.problem.objective, bool(self.validation)
+        programs, errors = (
+            [each.program for each in state.front],
+            [each.error for each in state.front],
         )
+        if self.validation:
+            errors = self._validation_errors(self.validation, programs)
+            place = choose_by_validation(programs, errors, self.validation)
+        else:
+            place = choose(programs, errors, self.problem.objective)
         record = Record(
-            generation=generation, error=least, chosen_size=sizes[place], chosen_error=errors[place]
+            generation=generation,
+            error=state.front[-1].error,
+            chosen_size=state.front[place].size,
+            chosen_error=errors[place],
         )
         self.state = state
         self.history.append(record)

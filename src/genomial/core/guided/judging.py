@@ -15,6 +15,7 @@ from genomial.core.evaluation.objective import Objective
 from genomial.core.guided.archive import Elite
 from genomial.core.guided.luck import behaviour_luck, markup, shape_luck
 from genomial.core.language.program import Program
+from genomial.core.language.simplify import simplify
 from genomial.core.search.guard import well_behaved
 from genomial.core.search.problem import Problem
 
@@ -56,7 +57,8 @@ def rejudge(programs: Sequence[Program], sample: Objective, problem: Problem) ->
     """Formulas from elsewhere, refitted and judged on this sample."""
     fit = fit_parameters(programs, sample, problem.evaluator, _REFIT)
     fit = fit.take(np.flatnonzero(np.isfinite(fit.errors)))
-    return judge(fit.batch.programs(problem.n_inputs), fit, sample, problem)
+    fitted = fit.batch.programs(problem.n_inputs)
+    return judge([simplify(each, problem.operators) for each in fitted], fit, sample, problem)
 
 
 def _leave_one_out(fit: Fit, sample: Objective, problem: Problem) -> Floats:

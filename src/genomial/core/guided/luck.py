@@ -15,28 +15,24 @@ from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.objective import Objective
 from genomial.core.guided.curves import PERIODIC
-from genomial.core.language.alphabet import FIRST_INPUT, MAX_INPUTS, OPERATOR, PARAMETER, SYMBOL
+from genomial.core.language.alphabet import FIRST_INPUT, MAX_INPUTS, OPERATOR
+from genomial.core.search.choice import count_curves
 from genomial.core.search.guard import recklessness
 from genomial.core.search.problem import Problem
 
 _PER_INPUT = 0.5  # times the logarithm of how many there are to pick from
-_PER_CURVE = 8  # a function, or a product of two expressions
+_PER_CURVE = 10  # a function, or a product of two expressions
 _PER_WAVE = 8  # times the logarithm of its half turns: with many, it is a source of random numbers
 _PER_RECKLESSNESS = 10
 
-_LINEAR = ("add", "sub", "neg")
-_IS_CURVE = np.array([*(each.name not in _LINEAR for each in OPERATOR.values()), False])
 _IS_WAVE = np.array([*(each.name in PERIODIC for each in OPERATOR.values()), False])
 
 
 def shape_luck(batch: Batch, n_inputs: int) -> Floats:
     """The charge for each program's inputs and curves. A linear term pays only for its input."""
-    codes = batch.nodes()
-    is_input = codes - FIRST_INPUT < MAX_INPUTS  # the codes are unsigned
-    is_curve = _IS_CURVE.take(codes, mode="clip")
-    is_curve[:-1] &= (codes[:-1] != ord(SYMBOL["mul"])) | (codes[1:] != ord(PARAMETER))
-    charges = _PER_INPUT * log(n_inputs) * is_input + _PER_CURVE * is_curve
-    return np.add.reduceat(charges, batch.roots())
+    is_input = batch.nodes() - FIRST_INPUT < MAX_INPUTS  # the codes are unsigned
+    inputs = np.add.reduceat(is_input.astype(float), batch.roots())
+    return _PER_INPUT * log(n_inputs) * inputs + _PER_CURVE * count_curves(batch)
 
 
 def behaviour_luck(batch: Batch, ranges: tuple[Floats, Floats], problem: Problem) -> Floats:

@@ -15,6 +15,7 @@ import numpy as np
 from genomial.core.arrays import Indices
 from genomial.core.guided.admission import admit
 from genomial.core.guided.archive import Archive, Elite, entry_bars, select, take_turns
+from genomial.core.guided.baseline import linear_formulas
 from genomial.core.guided.edits.bend import bend
 from genomial.core.guided.edits.grow import grow
 from genomial.core.guided.edits.shrink import pin, prune
@@ -70,8 +71,9 @@ class Guided(Settings):
 
     @np.errstate(all="ignore")
     def start(self, problem: Problem, rng: Generator, guesses: Sequence[Program] = ()) -> State:
-        """An archive of the mean, and of those guesses that the problem allows."""
-        return self._from_programs(filter(problem.allows, guesses), 0, problem)
+        """An archive of linear formulas, and of those guesses that the problem allows."""
+        linear = linear_formulas(problem.sample(self.most_rows), problem.max_size)
+        return self._from_programs(filter(problem.allows, [*guesses, *linear]), 0, problem)
 
     @np.errstate(all="ignore")
     def step(self, state: State, problem: Problem, rng: Generator) -> State:

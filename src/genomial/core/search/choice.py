@@ -3,24 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import inf, isfinite, log
 
+import numpy as np
+
+from genomial.core.arrays import Floats, Indices
+from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.objective import Objective
+from genomial.core.language.alphabet import OPERATOR, PARAMETER, SYMBOL
+from genomial.core.language.program import Program
 
-_PRICE_OF_A_NODE = 2.5
-_MOST_ROWS_BELIEVED = 2_000  # with more, any gain is significant, but not worth a reader's time
+_PRICE_OF_A_CURVE = 7  # in nodes; it makes a linear formula the choice when evidence is thin
+_MOST_ROWS_BELIEVED = 1_000  # with more, any gain is significant, but not worth a reader's time
+_IS_CURVE = np.array([*(op.name not in ("add", "sub", "neg") for op in OPERATOR.values()), False])
 
 
-def choose(sizes: Sequence[int], errors: Sequence[float], rows: Objective, held_out: bool) -> int:
-    """The place of the formula with the least rows * log(error**2) + price * size.
+def choose(programs: Sequence[Program], errors: Sequence[float], training: Objective) -> int:
+    """The place of the formula with the least rows * log(error**2) + nodes + price * curves."""
+    rows = min(training.effective_rows, _MOST_ROWS_BELIEVED)
+    misfits = 2 * rows * np.log(_comparable(errors, training))
+    prices = _PRICE_OF_A_CURVE * count_curves(Batch.of(programs)) + list(map(len, programs))
+    return int(np.argmin(misfits + prices))
 
-    Errors on rows that were held out need no price: the least wins, and of equals the smallest.
-    """
-    count = min(rows.effective_rows, _MOST_ROWS_BELIEVED)
-    price = 0 if held_out else _PRICE_OF_A_NODE
 
-    def cost(place: int) -> tuple[float, int, float]:
-        size, error = sizes[place], errors[place] if isfinite(errors[place]) else inf
-        return 2 * count * log(max(error, rows.exact_error)) + price * size, size, error
+def choose_by_validation(
+    programs: Sequence[Program], errors: Sequence[float], validation: Objective
+) -> int:
+    """The place of the formula with the least error, and of equals the smallest."""
+    return int(np.lexsort(np.array([list(map(len, programs)), _comparable(errors, validation)]))[0])
 
-    return min(range(len(sizes)), key=cost)
+
+def count_curves(batch: Batch) -> Indices:
+    """Each program's functions and products, but for products with a coefficient."""
+    codes = batch.nodes()
+    is_curve = _IS_CURVE.take(codes, mode="clip")
+    is_curve[:-1] &= (codes[:-1] != ord(SYMBOL["mul"])) | (codes[1:] != ord(PARAMETER))
+    return np.add.reduceat(is_curve.astype(int), batch.roots())
+
+
+def _comparable(errors: Sequence[float], rows: Objective) -> Floats:
+    """Errors at the level of rounding are equal, and an undefined one is the worst."""
+    return np.maximum(np.where(np.isnan(errors), np.inf, errors), rows.exact_error)

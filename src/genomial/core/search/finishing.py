@@ -12,7 +12,7 @@ from genomial.core.evaluation.evaluator import Batch, Evaluator
 from genomial.core.evaluation.fitting import Pace, fit_parameters
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program, as_program
-from genomial.core.search.choice import choose
+from genomial.core.search.choice import choose, choose_by_validation
 from genomial.core.search.guard import well_behaved
 from genomial.core.search.pareto import pareto_front
 from genomial.core.search.problem import Problem
@@ -50,20 +50,18 @@ def finish(
     programs = _refit([formula.program for formula in found], problem)
     overfits = [formula.error / formula.fitted_error for formula in found]
     # The mean is defined everywhere, so something always remains.
-    measured = measure([*programs, as_program(problem.objective.mean)], problem)
-    expected = [f.error * overfit for f, overfit in zip(measured, [*overfits, overfits[0]])]
+    results = measure([*programs, as_program(problem.objective.mean)], problem)
+    defined = [pair for pair in zip(results, [*overfits, overfits[0]]) if pair[0].error < inf]
+    measured, programs = [f for f, _ in defined], [f.program for f, _ in defined]
     if validation:
-        expected = [
-            error_on(validation, f.program, problem.evaluator) if f.error < inf else inf
-            for f in measured
-        ]
-    place = choose(
-        [f.size for f in measured], expected, validation or problem.objective, bool(validation)
-    )
-    chosen = measured[place]
+        errors = [error_on(validation, program, problem.evaluator) for program in programs]
+        chosen = measured[choose_by_validation(programs, errors, validation)]
+    else:
+        errors = [formula.error * overfit for formula, overfit in defined]
+        chosen = measured[choose(programs, errors, problem.objective)]
     # What is no larger and fits the training rows better, yet was not chosen, is overfitted.
-    honest = [f for f in measured if f.size > chosen.size or f.error > chosen.error]
-    return pareto_front([chosen, *(f for f in honest if f.size != chosen.size)]), chosen
+    others = [f for f in measured if f.size > chosen.size or f.error > chosen.error]
+    return pareto_front([chosen, *others]), chosen
 
 
 @np.errstate(all="ignore")

@@ -9,7 +9,8 @@ from genomial.core.evaluation.evaluator import Batch
 from genomial.core.language.alphabet import OPERATOR
 from genomial.core.search.problem import Problem
 
-_WORST_OVERSHOOT = 30  # in widths of the target's range; a pole or a NaN counts as this
+# In widths of the target's range: what a linear formula might do, and what a pole counts as.
+_FREE_OVERSHOOT, _WORST_OVERSHOOT = 4, 120
 _LEAST_SLACK = 1.5  # how far any formula may leave the target's range, in widths of that range
 _SLACK_PER_ACCURACY = 0.1  # or this times the target's spread over the formula's error, if more
 
@@ -24,7 +25,7 @@ def well_behaved(
     """
     lows, highs = ranges
     roots = batch.roots()
-    is_sound = ~np.logical_or.reduceat(np.isnan(lows) | _poles(batch, lows, highs), roots)
+    is_sound = ~_is_broken(batch, lows, highs)
 
     objective, (least, greatest) = problem.objective, problem.target_range
     accuracy = objective.spread / np.maximum(errors, objective.exact_error)
@@ -41,19 +42,18 @@ def recklessness(batch: Batch, problem: Problem) -> Floats:
     """How badly each program takes an outlier: the logarithm of how far it leaves the target."""
     lows, highs = problem.evaluator.ranges(batch, problem.outliers)
     roots, (least, greatest) = batch.roots(), problem.target_range
-    overshoot = np.maximum(least - lows[roots], highs[roots] - greatest) / (
-        greatest - least + 1e-300
-    )
-    overshoot[np.logical_or.reduceat(np.isnan(lows) | _poles(batch, lows, highs), roots)] = np.inf
-    return np.asarray(np.log(np.clip(overshoot, 1, _WORST_OVERSHOOT)))
+    overshoot = np.maximum(least - lows[roots], highs[roots] - greatest)
+    overshoot[_is_broken(batch, lows, highs)] = np.inf
+    widths: Floats = overshoot / (greatest - least + 1e-300)
+    return np.log(widths.clip(_FREE_OVERSHOOT, _WORST_OVERSHOOT) / _FREE_OVERSHOOT)
 
 
-def _poles(batch: Batch, lows: Floats, highs: Floats) -> Mask:
-    """The nodes whose last argument passes through a pole."""
+def _is_broken(batch: Batch, lows: Floats, highs: Floats) -> Mask:
+    """Whether each program has a node that is undefined, or that passes through a pole."""
     codes = batch.nodes()
-    found = np.zeros(len(codes), bool)
+    found = np.isnan(lows)
     for symbol, operator in OPERATOR.items():
         if operator.has_pole and len(nodes := np.flatnonzero(codes == ord(symbol))):
             arguments = nodes + 1 if operator.arity == 1 else batch.ends(nodes + 1)
-            found[nodes] = operator.has_pole(lows[arguments], highs[arguments])
-    return found
+            found[nodes] |= operator.has_pole(lows[arguments], highs[arguments])
+    return np.logical_or.reduceat(found, batch.roots())

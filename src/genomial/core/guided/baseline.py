@@ -1,0 +1,32 @@
+"""Stepwise linear regression, which gives a search its first formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from genomial.core.evaluation.objective import Objective
+from genomial.core.language.program import Program, as_program, variable
+
+_NODES_PER_TERM = 4
+_LEAST_NOVELTY = 1e-10  # of a column's variance, that the columns before it must leave
+
+
+def linear_formulas(rows: Objective, max_size: int) -> Iterator[Program]:
+    """Sums of ever more inputs. Each adds the input that explains most of what is left."""
+    scale = np.sqrt(rows.weights)
+    columns = (rows.columns - (rows.columns @ rows.weights)[:, None]) * scale
+    residuals = (rows.target - rows.mean) * scale
+    least = _LEAST_NOVELTY * np.einsum("ij,ij->i", rows.columns, rows.columns * rows.weights)
+    formula = as_program(rows.mean)
+    for _ in range((max_size - 1) // _NODES_PER_TERM):
+        lengths = np.einsum("ij,ij->i", columns, columns)
+        gains = np.where(lengths > least, (columns @ residuals) ** 2 / lengths, 0)
+        best = int(gains.argmax())
+        if not gains[best] > 0:
+            return
+        direction = columns[best] / np.sqrt(lengths[best])
+        columns -= np.outer(columns @ direction, direction)
+        formula += 0.0 * variable(best, len(columns))  # fitting finds the coefficients
+        yield formula
