@@ -63,7 +63,9 @@ def test_the_time_limit(monkeypatch):
 
 def test_the_shortest_time_limit_still_gives_a_model():
     X, y = table()
-    assert Regressor(time_limit=1e-9).fit(X, y).predict(X) == pytest.approx(np.full(120, y.mean()))
+    search = Regressor(time_limit=1e-9).fit(X, y)
+    assert not search.history_
+    assert search.score(X, y) > 0.9
 
 
 def test_validation_rows_choose_the_model_and_stop_the_search():

@@ -78,10 +78,8 @@ class Search:
     def step(self) -> None:
         generation = len(self.history) + 1
         state = self.task.strategy.step(self.state, self.problem, self._rng(generation))
-        programs, errors = (
-            [each.program for each in state.front],
-            [each.error for each in state.front],
-        )
+        programs = [each.program for each in state.front]
+        errors = [each.error for each in state.front]
         if self.validation:
             errors = self._validation_errors(self.validation, programs)
             place = choose_by_validation(programs, errors, self.validation)

@@ -45,7 +45,7 @@ def recklessness(batch: Batch, problem: Problem) -> Floats:
     overshoot = np.maximum(least - lows[roots], highs[roots] - greatest)
     overshoot[_is_broken(batch, lows, highs)] = np.inf
     widths: Floats = overshoot / (greatest - least + 1e-300)
-    return np.log(widths.clip(_FREE_OVERSHOOT, _WORST_OVERSHOOT) / _FREE_OVERSHOOT)
+    return np.asarray(np.log(widths.clip(_FREE_OVERSHOOT, _WORST_OVERSHOOT) / _FREE_OVERSHOOT))
 
 
 def _is_broken(batch: Batch, lows: Floats, highs: Floats) -> Mask:
