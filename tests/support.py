@@ -1,11 +1,13 @@
 """Random programs and small tables for the tests."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 from genomial import Program, Regressor
@@ -79,6 +81,16 @@ def rough_table(rows=200):
 
 def quick(**arguments):
     return Regressor(**{"generations": 8, "random_state": 0, **arguments})
+
+
+def run(program, *arguments, folder=None):
+    """The output of a real tool. The test is skipped where that tool is not installed."""
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+    command = [program, *map(str, arguments)]
+    finished = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    return finished.stdout
 
 
 def run_python(*arguments, **environment):

@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from importlib.util import find_spec
@@ -31,36 +32,39 @@ class CompileError(RuntimeError):
     """No compiler on this machine could build the source."""
 
 
-def load_library(ffi: FFI, source: str) -> Any:
-    """Open the library built from `source`, compiling it only if no cached build will load."""
+def load_library(ffi: FFI, source: str, options: Sequence[str] = (), keep: bool = False) -> Any:
+    """Open the library built from `source`. With `keep`, builds are shared through the cache."""
     failure = "no C compiler was found"
     for compiler in _compilers():
-        name = _fingerprint(source, compiler) + ".so"
-        if cached := cache.find(name):
+        name = _fingerprint(source, [*compiler, *options]) + ".so"
+        if keep and (cached := cache.find(name)):
             with suppress(OSError):
                 return ffi.dlopen(str(cached))
         for flags in _FLAG_SETS:
             try:
-                return _build(ffi, source, [*compiler, *flags], name)
+                with TemporaryDirectory(prefix="genomial-", ignore_cleanup_errors=True) as folder:
+                    library = _build(source, [*compiler, *flags, *options], Path(folder, name))
+                    return ffi.dlopen(str(cache.keep(library) if keep else library))
             except (OSError, subprocess.SubprocessError) as error:
-                detail = getattr(error, "stderr", None) or error
-                failure = f"{compiler[0]} failed: {str(detail).strip()[-300:]}"
-    raise CompileError(failure)
+                detail = " ".join(str(getattr(error, "stderr", None) or error).split())
+                failure = f"{compiler[0]} failed: {detail[-300:]}"
+    raise CompileError(
+        f"C code cannot be built ({failure}). Install gcc or clang, or genomial's `compiler` extra."
+    )
 
 
-def _build(ffi: FFI, source: str, command: list[str], name: str) -> Any:
-    with TemporaryDirectory(prefix="genomial-", ignore_cleanup_errors=True) as folder:
-        code, library = Path(folder, "kernel.c"), Path(folder, name)
-        code.write_text(source, encoding="utf-8")
-        subprocess.run(
-            [*command, str(code), "-o", str(library), "-lm"],
-            check=True,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            errors="replace",
-            timeout=_PATIENCE_SECONDS,
-        )
-        return ffi.dlopen(str(cache.keep(library)))
+def _build(source: str, command: list[str], library: Path) -> Path:
+    code = library.with_suffix(".c")
+    code.write_text(source, encoding="utf-8")
+    subprocess.run(
+        [*command, str(code), "-o", str(library), "-lm"],
+        check=True,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        errors="replace",
+        timeout=_PATIENCE_SECONDS,
+    )
+    return library
 
 
 def _compilers() -> list[list[str]]:

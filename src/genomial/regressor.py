@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genomial.core.arrays import Floats
-from genomial.core.checks import check_count
+from genomial.core.checks import check_choice, check_count
 from genomial.core.evaluation.losses import LOSSES
 from genomial.core.guided.strategy import Guided
 from genomial.core.language.program import Program
@@ -54,7 +54,7 @@ class Regressor:
         validation: A fraction of the rows, or `(X, y)`. These rows are not fitted: they choose the
             model, and progress is measured on them.
         strategy: `"guided"`, or a `Guided` with other settings.
-        backend: `"tape"` for generated C, `"numpy"`, or `"auto"` for C if there is a compiler.
+        backend: `"tape"` or `"fused"` for generated C, `"numpy"`, or `"auto"` for the fastest.
         random_state: A seed. The same seed gives the same formulas, unless time ends the call.
         verbose: Whether to write progress to standard error.
     """
@@ -165,7 +165,7 @@ class Regressor:
 
     def set_params(self, **params: Any) -> Regressor:
         for name in params:
-            settings.read_choice(name, "parameter", _DEFAULTS)
+            check_choice(name, "parameter", _DEFAULTS)
         vars(self).update(params)
         return self
 
@@ -181,7 +181,7 @@ class Regressor:
 
     def _start_clock(self) -> float:
         """Compile the kernel if need be. That does not count against the time limit."""
-        evaluator_named(settings.read_choice(self.backend, "backend", BACKENDS))
+        evaluator_named(check_choice(self.backend, "backend", BACKENDS))
         return perf_counter()
 
     def _run(
@@ -214,7 +214,7 @@ class Regressor:
             validation=read_validation(self.validation, data.names),
             operators=settings.read_operators(self.operators),
             max_size=settings.read_max_size(self.max_size, strategy),
-            loss=settings.read_choice(self.loss, "loss", LOSSES),
+            loss=check_choice(self.loss, "loss", LOSSES),
             strategy=strategy,
             backend=self.backend,
         )

@@ -26,7 +26,7 @@ def cache(tmp_path, monkeypatch):
 def answer(number):
     ffi = FFI()
     ffi.cdef("int answer(void);")
-    return load_library(ffi, f"int answer(void) {{ return {number}; }}").answer()
+    return load_library(ffi, f"int answer(void) {{ return {number}; }}", keep=True).answer()
 
 
 def test_a_library_is_built_once_into_a_private_folder(cache):

@@ -32,7 +32,7 @@ def test_printed_text_reads_back_as_the_same_formula(program):
         ("sub $0 add -1 $1", "a - (-1 + b)"),
         ("add $0 square -2", "a + (-2)**2"),
         ("div $0 mul $1 $2", "a/(b*c)"),
-        ("pow square $0 neg $1", "(a**2)**-b"),
+        ("pow square $0 neg $1", "(a**2)**(-b)"),
         ("mul 1e23 add $0 1.5e-15", "1e23*(a + 1.5e-15)"),
     ],
 )
@@ -106,3 +106,36 @@ def test_refit_moves_parameters_and_keeps_literals():
 def test_refit_names_a_row_outside_the_domain():
     with pytest.raises(ValueError, match="outside the formula's domain in row 2"):
         Model.parse("1.0*sqrt(x0)").refit([1, 2, -3], [1, 2, 3])
+
+
+@given(programs())
+def test_one_row_gives_what_many_do(program):
+    model, rows = Model(program, NAMES), COLUMNS.T[well_conditioned(program)][:3]
+    for row, expected in zip(rows, model.predict(rows)):
+        for form in (row, row[None], row.tolist(), [row.tolist()], tuple(row)):
+            assert model.predict(form) == pytest.approx(np.array([expected]), rel=1e-9, abs=1e-9)
+
+
+@pytest.mark.parametrize("row", [[1, float("nan")], [1, "2"], [1, None], [1, 10**400], [[1], [2]]])
+def test_one_row_is_checked_too(row):
+    with pytest.raises(ValueError, match="X has"):
+        Model.parse("x0", ["x0", "unused"]).predict(row)
+
+
+def test_a_clamped_model_holds_its_inputs_to_their_ranges():
+    model = Model.parse("1.0*log(x0)").refit([1, 2, 4], np.log([1, 2, 4]))
+    safe = model.clamped()
+    assert safe.predict([-5, 0, 2, 1e9]) == pytest.approx(np.log([1, 1, 2, 4]))
+    assert (safe.clamped(), safe.error, safe.ranges) == (safe, model.error, model.ranges)
+    assert safe.refit([2, 8], np.log([2, 8])).predict([0, 99]) == pytest.approx(np.log([2, 8]))
+    assert safe.with_ranges({"x0": (2, 3)}).predict([9]) == pytest.approx(np.log(3))
+
+
+def test_clamping_needs_sound_ranges():
+    model = Model.parse("x0 + x1")
+    with pytest.raises(ValueError, match="no ranges"):
+        model.clamped()
+    with pytest.raises(ValueError, match=r"lacks the input\(s\) 'x1'"):
+        model.with_ranges({"x0": (0, 1)})
+    with pytest.raises(ValueError, match=r"ranges has \(1, 0\) for 'x0'"):
+        model.with_ranges({"x0": (1, 0), "x1": (0, 1)})

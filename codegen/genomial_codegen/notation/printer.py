@@ -1,14 +1,17 @@
-"""Writing a program in any infix language."""
+"""The one printer. A `Notation` tells it how a language spells things."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
+from math import inf
 from typing import NamedTuple
 
 from genomial.core.language.operators import Operator
 from genomial.core.language.program import Program
+
+_LONGEST_STEP = 72  # characters; it also keeps brackets within what any compiler nests
 
 
 class Binding(IntEnum):
@@ -35,6 +38,7 @@ class Spelling(NamedTuple):
     needs: tuple[Binding, Binding] = (Binding.SUM, Binding.SUM)
 
 
+ATOMS = (Binding.ATOM, Binding.ATOM)
 ARITHMETIC = {
     "add": Spelling("{} + {}", Binding.SUM, (Binding.SUM, Binding.PRODUCT)),
     "sub": Spelling("{} - {}", Binding.SUM, (Binding.SUM, Binding.PRODUCT)),
@@ -42,43 +46,131 @@ ARITHMETIC = {
     "div": Spelling("{}/{}", Binding.PRODUCT, (Binding.PRODUCT, Binding.SIGN)),
     "neg": Spelling("-{}", Binding.SIGN, (Binding.POWER, Binding.POWER)),
 }
+POWERS_AS_PRODUCTS = {
+    "square": Spelling("{0}*{0}", Binding.PRODUCT, ATOMS),
+    "cube": Spelling("{0}*{0}*{0}", Binding.PRODUCT, ATOMS),
+}
 
 
-@dataclass(frozen=True)
-class Notation:
-    """A language. An operator without a spelling is written as a call of its own name."""
+class Notation(NamedTuple):
+    """A language.
+
+    Attributes:
+        spellings: By operator. One that has none is written as a call.
+        number: The text of a number: an `int` for a literal, a `float` for a parameter.
+        pi: The text of pi.
+        function: The name in a call, from the operator's.
+        constant_power: A spelling of `pow` for this constant exponent, if it has a better one.
+        brackets: A format string that groups its argument.
+        longest: Text of more characters raises `TooLongError`.
+    """
 
     spellings: Mapping[str, Spelling]
     number: Callable[[float], str]
     pi: str
+    function: Callable[[str], str] = str
+    constant_power: Callable[[float], Spelling | None] = lambda _: None
+    brackets: str = "({})"
+    longest: float = inf
+
+
+class TooLongError(ValueError):
+    """A formula's text is past the notation's limit."""
+
+
+def write(program: Program, notation: Notation, inputs: Sequence[str]) -> str:
+    """The program as one expression. `inputs` are the inputs as that language spells them."""
+    return _write(_distinct_nodes(program, notation, inputs), notation, lambda *_: None)
+
+
+def write_steps(
+    program: Program, notation: Notation, inputs: Sequence[str]
+) -> tuple[list[tuple[str, str]], str]:
+    """Assignments to `t0`, `t1`, ..., and then the result. Nothing is computed twice."""
+    nodes = _distinct_nodes(program, notation, inputs)
+    uses: Counter[int] = Counter()
+    for node in nodes:
+        for place, argument in enumerate(node.arguments):
+            uses[argument] += max(1, node.spelling.template.count(f"{{{place}}}"))
+    steps: list[tuple[str, str]] = []
+
+    def name_if_due(index: int, text: str) -> str | None:
+        if uses[index] < 2 and (len(text) <= _LONGEST_STEP or not uses[index]):
+            return None
+        steps.append((f"t{len(steps)}", text))
+        return steps[-1][0]
+
+    return steps, _write(nodes, notation, name_if_due)
+
+
+class _Node(NamedTuple):
+    """A leaf's text, or an operator on earlier nodes."""
+
+    name: str
+    arguments: tuple[int, ...] = ()
+    spelling: Spelling = Spelling("")
 
 
 class _Phrase(NamedTuple):
     text: str
-    binding: Binding
+    binding: Binding = Binding.ATOM
     has_minus: bool = False  # whether dropping its first character negates it
 
 
-def write(program: Program, notation: Notation, inputs: Sequence[str]) -> str:
-    """The program in a notation. `inputs` are the inputs as that language spells them."""
+def _distinct_nodes(program: Program, notation: Notation, inputs: Sequence[str]) -> list[_Node]:
+    """Each distinct subtree once, after its arguments. The root is last."""
+    places: dict[_Node, int] = {}
+    constants: dict[int, float] = {}
 
-    def number(value: float) -> _Phrase:
+    def place_of(node: _Node) -> int:
+        return places.setdefault(node, len(places))
+
+    def number(value: float) -> int:
         text = notation.number(value)
-        negative = text.startswith("-")
-        return _Phrase(text, Binding.SIGN if negative else Binding.ATOM, negative)
+        binding = (
+            Binding.PRODUCT if " " in text else Binding.SIGN if text[0] == "-" else Binding.ATOM
+        )
+        place = place_of(_Node(text, (), Spelling(text, binding)))
+        constants[place] = value
+        return place
 
-    def operation(operator: Operator, *arguments: _Phrase) -> _Phrase:
+    def operation(operator: Operator, *arguments: int) -> int:
         name = operator.name
-        if name in ("add", "sub") and arguments[1].has_minus:
-            name = "sub" if name == "add" else "add"
-            arguments = (arguments[0], _Phrase(arguments[1].text[1:], arguments[1].binding))
-        call = Spelling(f"{name}({', '.join(['{}'] * operator.arity)})")
-        template, binding, needs = notation.spellings.get(name, call)
-        texts = [a.text if a.binding >= n else f"({a.text})" for a, n in zip(arguments, needs)]
-        has_minus = name in ("mul", "div") and arguments[0].has_minus
-        return _Phrase(template.format(*texts), binding, has_minus)
+        is_constant_power = name == "pow" and arguments[1] in constants
+        spelling = notation.constant_power(constants[arguments[1]]) if is_constant_power else None
+        call = Spelling(f"{notation.function(name)}({', '.join(['{}'] * operator.arity)})")
+        return place_of(_Node(name, arguments, spelling or notation.spellings.get(name, call)))
 
-    def name(index: int) -> _Phrase:
-        return _Phrase(inputs[index], Binding.ATOM)
+    pi = place_of(_Node(notation.pi))
+    root = program.fold(lambda index: place_of(_Node(inputs[index])), number, operation, pi)
+    return list(places)[: root + 1]
 
-    return program.fold(name, number, operation, _Phrase(notation.pi, Binding.ATOM)).text
+
+def _write(nodes: list[_Node], notation: Notation, name: Callable[[int, str], str | None]) -> str:
+    """The last node's text. `name` may give any operation a name to be known by from then on."""
+    phrases: list[_Phrase] = []
+    for index, node in enumerate(nodes):
+        if not node.arguments:
+            phrases.append(_Phrase(node.name, node.spelling.binding, node.name[0] == "-"))
+            continue
+        phrase = _operation(node, [phrases[place] for place in node.arguments], notation)
+        if len(phrase.text) > notation.longest:
+            raise TooLongError
+        alias = name(index, phrase.text)
+        phrases.append(_Phrase(alias) if alias else phrase)
+    return phrases[-1].text
+
+
+def _operation(node: _Node, arguments: list[_Phrase], notation: Notation) -> _Phrase:
+    template, binding, needs = node.spelling
+    if binding == Binding.SUM and arguments[1].has_minus:  # a + -2*b reads better as a - 2*b
+        template = notation.spellings["sub" if node.name == "add" else "add"].template
+        arguments[1] = _Phrase(arguments[1].text[1:], arguments[1].binding)
+    texts = [
+        argument.text if argument.binding >= need else notation.brackets.format(argument.text)
+        for argument, need in zip(arguments, needs)
+    ]
+    if len(texts) == 2 and texts[1][0] == "-" and needs[1] > Binding.SUM:  # no two signs in a row
+        texts[1] = notation.brackets.format(texts[1])
+    is_product = node.name in ("mul", "div") and binding == Binding.PRODUCT
+    return _Phrase(template.format(*texts), binding, is_product and arguments[0].has_minus)

@@ -80,8 +80,12 @@ def _run(function: str, batch: Batch, columns: Floats, *rest: Floats | int) -> N
     getattr(kernel, function)(ffi.new("Job *", job), *others)
 
 
+def is_loaded() -> bool:
+    return _load_kernel.cache_info().currsize > 0
+
+
 @cache
 def _load_kernel() -> tuple[Any, Any]:
     ffi = FFI()
     ffi.cdef(interface())
-    return ffi, load_library(ffi, source())
+    return ffi, load_library(ffi, source(), keep=True)

@@ -3,24 +3,13 @@
  * This is a template. source.py fills each placeholder from the operator and loss tables.
  * There is no static state: all memory belongs to the caller, so threads may share the kernel.
  */
-#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
+$vector_math
 $interface
 
 $alphabet
-
-/* glibc has vector versions of these. The declarations let GCC call them without -ffast-math. */
-#if defined(__GLIBC__) && defined(__x86_64__) && !defined(__clang__)
-#define VECTORISED __attribute__((simd("notinbranch"), const))
-#if __GLIBC_PREREQ(2, 22)
-VECTORISED double exp(double), log(double), sin(double), cos(double), pow(double, double);
-#endif
-#if __GLIBC_PREREQ(2, 35)
-VECTORISED double tan(double), tanh(double), asin(double), acos(double), atan(double);
-#endif
-#endif
 
 #if defined(__AVX512F__)
 #define LANES 8

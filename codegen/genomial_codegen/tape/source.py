@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
-from string import Template
 
 from genomial.core.evaluation.losses import LOSSES
 from genomial.core.language import alphabet
 from genomial.core.language.operators import OPERATORS
 from genomial.core.language.parsing import partial_formulas
 from genomial.core.language.program import apply, variable
+from genomial_codegen import templates
 from genomial_codegen.notation.c import C
 from genomial_codegen.notation.printer import write
 
@@ -18,21 +17,18 @@ _OPERANDS = ("a[row]", "b[row]", "v[row]")
 
 
 def interface() -> str:
-    return _read("kernel.h")
+    return templates.read("tape/kernel.h")
 
 
 def source() -> str:
-    return Template(_read("kernel.c")).substitute(
+    return templates.fill(
+        "tape/kernel.c",
         interface=interface(),
         alphabet="\n".join(_alphabet()),
         values="\n".join(_value_cases()),
         adjoints="\n".join(_adjoint_cases()),
         losses="\n".join(_loss_cases()),
     )
-
-
-def _read(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 def _alphabet() -> Iterator[str]:

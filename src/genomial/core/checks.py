@@ -1,7 +1,10 @@
 """Checks on settings."""
 
+from collections.abc import Collection
 from math import inf
 from numbers import Integral
+
+from genomial.core.suggestions import suggest
 
 
 def check_count(value: object, argument: str, least: int, most: float = inf) -> int:
@@ -11,3 +14,11 @@ def check_count(value: object, argument: str, least: int, most: float = inf) -> 
         allowed = f"at least {least:,}" if most == inf else f"from {least:,} to {most:,}"
         raise ValueError(f"{argument} must be {allowed}, not {value}.")
     return int(value)
+
+
+def check_choice(value: object, argument: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{argument} must be a name, not {value!r:.60}. {suggest('', choices)}")
+    if value not in choices:
+        raise ValueError(f"unknown {argument} {value!r}. {suggest(value, choices)}")
+    return value

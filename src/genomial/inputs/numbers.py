@@ -35,18 +35,27 @@ def as_array(data: Any, argument: str) -> NDArray[Any]:
     return array
 
 
-def as_floats(cells: NDArray[Any], argument: str, names: Sequence[str] | None = None) -> Floats:
-    """A fresh float64 copy of cells of shape (columns, rows), all of them finite."""
+def as_floats(
+    cells: NDArray[Any], argument: str, names: Sequence[str] | None = None, allow_gaps: bool = False
+) -> Floats:
+    """Finite float64 from cells of shape (columns, rows), which it may share memory with.
+
+    With `allow_gaps`, a missing value is let through as NaN.
+    """
     if cells.dtype.kind in "mM":
         remedy = "Convert them to numbers, such as seconds."
         refuse(np.ones(cells.shape, bool), argument, names, "a date or a duration", remedy)
     if cells.dtype.kind not in _NUMERIC_KINDS:
-        _check_objects(cells.astype(object), argument, names)
-    numbers = np.array(cells, dtype=float, order="C")
+        cells = cells.astype(object)
+        if allow_gaps:
+            cells[np.frompyfunc(_is_missing, 1, 1)(cells).astype(bool)] = np.nan
+        _check_objects(cells, argument, names)
+    numbers = np.asarray(cells, dtype=float)
     if not np.isfinite(numbers).all():
-        is_nan = np.isnan(numbers)
-        flaws, what = (is_nan, "NaN") if is_nan.any() else (np.isinf(numbers), "infinity")
-        refuse(flaws, argument, names, what, "Drop or fill those rows.")
+        if not allow_gaps and (gaps := np.isnan(numbers)).any():
+            refuse(gaps, argument, names, "NaN", "Drop or fill those rows.")
+        if (infinities := np.isinf(numbers)).any():
+            refuse(infinities, argument, names, "infinity", "Drop or fill those rows.")
     return numbers
 
 
@@ -71,9 +80,13 @@ def _check_objects(cells: NDArray[Any], argument: str, names: Sequence[str] | No
     if flaws.any():
         cell = cells[_first(flaws)]
         what = f"the text {cell[:40]!r}" if isinstance(cell, str) else f"{cell!r:.40}"
-        if cell is None or what == "<NA>":
+        if _is_missing(cell):
             refuse(flaws, argument, names, "a missing value", "Drop or fill those rows.")
         refuse(flaws, argument, names, what, "Convert it to a real number, or leave it out.")
+
+
+def _is_missing(cell: object) -> bool:
+    return cell is None or type(cell).__name__ == "NAType"  # pandas has one of its own
 
 
 def _is_real(cell: object) -> bool:

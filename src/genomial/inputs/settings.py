@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from math import inf
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from genomial.core.checks import check_count
+from genomial.core.checks import check_choice, check_count
 from genomial.core.guided.strategy import Guided
 from genomial.core.language.operators import OPERATORS
 from genomial.core.search.strategy import Strategy
-from genomial.core.suggestions import suggest
 
 DEFAULT_OPERATORS = (
     *("add", "sub", "mul", "div", "square", "cube", "sqrt"),
@@ -24,26 +23,18 @@ LARGEST_MAX_SIZE = 256
 _STRATEGIES = {"guided": Guided}
 
 
-def read_choice(value: object, argument: str, choices: Collection[str]) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"{argument} must be a name, not {value!r:.60}. {suggest('', choices)}")
-    if value not in choices:
-        raise ValueError(f"unknown {argument} {value!r}. {suggest(value, choices)}")
-    return value
-
-
 def read_operators(operators: object) -> tuple[str, ...]:
     if operators is None:
         operators = DEFAULT_OPERATORS
     if isinstance(operators, str) or not isinstance(operators, Iterable):
         raise TypeError(f"operators must be a list such as ['div', 'sin'], not {operators!r}.")
-    return tuple(sorted({read_choice(name, "operator", OPERATORS) for name in operators}))
+    return tuple(sorted({check_choice(name, "operator", OPERATORS) for name in operators}))
 
 
 def read_strategy(strategy: object) -> Strategy[Any]:
     if isinstance(strategy, Guided):
         return strategy
-    return _STRATEGIES[read_choice(strategy, "strategy", _STRATEGIES)]()
+    return _STRATEGIES[check_choice(strategy, "strategy", _STRATEGIES)]()
 
 
 def read_max_size(max_size: object, strategy: Strategy[Any]) -> int:

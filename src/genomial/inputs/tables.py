@@ -34,20 +34,20 @@ def checked_names(labels: Iterable[object], argument: str) -> tuple[str, ...]:
     return names
 
 
-def read_table(X: Any, argument: str = "X") -> tuple[Floats, tuple[str, ...]]:
+def read_table(X: Any) -> tuple[Floats, tuple[str, ...]]:
     """Columns of shape (inputs, rows), and their names. A 1-D `X` is one column."""
     if (labels := _labels(X)) is not None:
-        names = checked_names(labels, argument)
-        return _read_labelled(X, labels, names, argument), names
-    array = as_array(X, argument)
+        names = checked_names(labels, "X")
+        return _read_labelled(X, labels, names), names
+    array = as_array(X, "X")
     cells = array.T if array.ndim == 2 else array[None]
     label = getattr(X, "name", None)
     is_named = isinstance(label, str) and label
-    names = checked_names([label] if is_named else range(len(cells)), argument)
-    return as_floats(cells, argument, names), names
+    names = checked_names([label] if is_named else range(len(cells)), "X")
+    return as_floats(cells, "X", names), names
 
 
-def read_matching(X: Any, names: Sequence[str], argument: str = "X") -> Floats:
+def read_matching(X: Any, names: Sequence[str], allow_gaps: bool = False) -> Floats:
     """The columns `names`, of shape (inputs, rows): by name if `X` has names, else by position.
 
     A 1-D `X` is one row, or a column if there is only one name.
@@ -56,28 +56,28 @@ def read_matching(X: Any, names: Sequence[str], argument: str = "X") -> Floats:
     if labels is None and len(names) > 1 and (index := index_of(X)) is not None:
         labels = list(index)  # a row taken from a frame
     if labels is not None:
-        by_name = dict(zip(checked_names(labels, argument), labels))
+        by_name = dict(zip(checked_names(labels, "X"), labels))
         missing = [name for name in names if name not in by_name]
         if not missing:
-            return _read_labelled(X, [by_name[name] for name in names], names, argument)
+            return _read_labelled(X, [by_name[name] for name in names], names, allow_gaps)
         if tuple(names) != default_names(len(names)) or len(missing) < len(names):
             raise ValueError(
-                f"{argument} lacks the column(s) {listing(missing)}. It has {listing(by_name)}. "
+                f"X lacks the column(s) {listing(missing)}. It has {listing(by_name)}. "
                 "Add or rename them."
             )
-        cells = read_table(X, argument)[0] if _labels(X) else as_array(X, argument)[:, None]
+        cells = _read_labelled(X, labels, list(by_name), allow_gaps)
     else:
-        array = as_array(X, argument)
+        array = as_array(X, "X")
         cells = array.T if array.ndim == 2 else array[None] if len(names) == 1 else array[:, None]
     if len(cells) != len(names):
         raise ValueError(
-            f"{argument} has {len(cells)} column(s), but the model takes {len(names)}. "
+            f"X has {len(cells)} column(s), but the model takes {len(names)}. "
             f"Give each row these values in order: {listing(names)}."
         )
-    return as_floats(cells, argument, names)
+    return as_floats(cells, "X", names, allow_gaps)
 
 
-def read_vector(values: Any, argument: str, X: Any, rows: int) -> Floats:
+def read_vector(values: Any, argument: str, X: Any, rows: int, allow_gaps: bool = False) -> Floats:
     """One number for each row of `X`."""
     array = as_array(values, argument)
     if array.ndim == 2 and array.shape[1] != 1:
@@ -93,7 +93,7 @@ def read_vector(values: Any, argument: str, X: Any, rows: int) -> Floats:
             f"the index of {argument} differs from that of X, first in row {row}. Use "
             f"{argument}.loc[X.index] to pair by label, or {argument}.to_numpy() by position."
         )
-    numbers: Floats = as_floats(array.reshape(1, rows), argument)[0]
+    numbers: Floats = as_floats(array.reshape(1, rows), argument, None, allow_gaps)[0]
     return numbers
 
 
@@ -118,15 +118,17 @@ def _labels(X: Any) -> list[Any] | None:
     return list(X.columns) if hasattr(X, "columns") else None
 
 
-def _read_labelled(X: Any, labels: Sequence[Any], names: Sequence[str], argument: str) -> Floats:
+def _read_labelled(
+    X: Any, labels: Sequence[Any], names: Sequence[str], allow_gaps: bool = False
+) -> Floats:
     columns: list[Floats] = []
     for label, name in zip(labels, names):
         values = X[label]
-        cells = as_array([values] if np.isscalar(values) else values, f"{argument}[{name!r}]")
+        cells = as_array([values] if np.isscalar(values) else values, f"X[{name!r}]")
         if cells.ndim != 1 or (columns and len(cells) != len(columns[0])):
             raise ValueError(
-                f"{argument} has the shape {cells.shape} in column {name!r}. "
+                f"X has the shape {cells.shape} in column {name!r}. "
                 "Give every column one value for each row."
             )
-        columns.append(as_floats(cells[None], argument, [name])[0])
+        columns.append(as_floats(cells[None], "X", [name], allow_gaps)[0])
     return np.array(columns) if columns else np.empty((0, len(X)))

@@ -62,6 +62,7 @@ def read_data(X: Any, y: Any, sample_weight: Any, names: Sequence[str] | None = 
     target = read_vector(y, "y", X, rows)
     _check_magnitudes(columns, "X", names)
     _check_magnitudes(target[None], "y", None)
+    columns, target = np.array(columns, order="C"), target.copy()
     data = Data(tuple(names), columns, target, _read_weights(sample_weight, X, rows), _times(X))
     return data if data.weights.all() else data.take(data.weights > 0)
 

@@ -3,36 +3,32 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.fitting import THOROUGH, fit_parameters
 from genomial.core.evaluation.losses import LOSSES
-from genomial.core.evaluation.reference import evaluate
-from genomial.core.language.parsing import parse, quote
-from genomial.core.language.program import Program
+from genomial.core.language.parsing import parse
+from genomial.core.language.program import Program, apply, substitute, variable
 from genomial.core.search.finishing import Finished, measure
 from genomial.core.search.problem import Problem
 from genomial.inputs.numbers import refuse
+from genomial.inputs.ranges import read_ranges
 from genomial.inputs.tables import MAX_COLUMNS, checked_names, default_names, read_matching
 from genomial.inputs.training import read_data
+from genomial.models.exports import Exports
+from genomial.models.prediction import predict_columns, predict_plain_row
 from genomial.running.backends import evaluator_named
 from genomial.warning import warn
-from genomial_codegen.notation.printer import write
-from genomial_codegen.notation.readable import READABLE
-
-if TYPE_CHECKING:
-    import sympy
-
-_BLOCK_ROWS = 16_384  # NumPy's temporaries then stay in the CPU's cache
+from genomial_codegen.export.formula import Formula
 
 
 @dataclass(frozen=True, repr=False)
-class Model:
+class Model(Exports):
     """A formula that predicts. It is immutable, and holds no training rows.
 
     >>> model = Model.parse("0.5*(a + b)", names=["a", "b"])
@@ -55,6 +51,7 @@ class Model:
     max_error: float | None = None
     _ranges: tuple[tuple[float, float], ...] | None = field(default=None, kw_only=True)
     _rounded: Program | None = field(default=None, kw_only=True, compare=False)
+    _unclamped: Model | None = field(default=None, kw_only=True, compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.program, Program):
@@ -97,8 +94,9 @@ class Model:
         A frame's columns are matched by name. A 1-D `X` is one row, or a column if the model has
         one input.
         """
-        columns = read_matching(X, self.names)
-        values = evaluate_in_blocks(self.program, columns)
+        if (value := predict_plain_row(self.program, X)) is not None:
+            return np.array([value])
+        values = predict_columns(self.program, read_matching(X, self.names))
         if (undefined := np.isnan(values)).any():
             warn(
                 f"the formula is undefined in row {undefined.argmax()} of X ({undefined.sum():,} "
@@ -108,8 +106,10 @@ class Model:
 
     def refit(self, X: Any, y: Any, sample_weight: Any = None) -> Model:
         """The same formula, with its parameters fitted to these rows from where they stand."""
+        if self._unclamped:
+            return self._unclamped.refit(X, y, sample_weight).clamped()
         objective = read_data(X, y, sample_weight, self.names).objective(LOSSES[self.loss])
-        if (undefined := np.isnan(evaluate_in_blocks(self.program, objective.columns))).any():
+        if (undefined := np.isnan(predict_columns(self.program, objective.columns))).any():
             remedy = "Drop those rows, or start from other parameters."
             refuse(undefined[None], "X", None, "a point outside the formula's domain", remedy)
         evaluator = evaluator_named("auto")
@@ -119,15 +119,36 @@ class Model:
             measure(fit.batch.programs(len(self.names)), problem), self.names, problem
         )[0]
 
-    def to_sympy(self) -> sympy.Expr:
-        """The formula over symbols named as the inputs are. Constants keep every digit."""
-        from genomial.models.symbolic import to_sympy
+    def with_ranges(self, ranges: Mapping[str, tuple[float, float]]) -> Model:
+        """The same model with other `(low, high)` ranges, by input, for `clamped` and `to_c`."""
+        merged = read_ranges(ranges, self.names, self.ranges or {})
+        if self._unclamped:
+            return replace(self._unclamped, _ranges=merged).clamped()
+        return replace(self, _ranges=merged)
 
-        return to_sympy(self.program, self.names)
+    def clamped(self) -> Model:
+        """The same model with its inputs held to `ranges`, in `predict` and in every export."""
+        if self._unclamped:
+            return self
+        if (ranges := self._ranges) is None:
+            raise ValueError("this model has no ranges. Call refit(X, y) or with_ranges first.")
+
+        def held(index: int) -> Program:
+            low, high = ranges[index]
+            return apply("min", apply("max", variable(index, len(ranges)), low), high)
+
+        program, rounded = (
+            substitute(p, held) for p in (self.program, self._rounded or self.program)
+        )
+        return replace(self, program=program, _rounded=rounded, _unclamped=self)
+
+    @property
+    def _formula(self) -> Formula:
+        return Formula(self.program, self.names, self._ranges, self.error)
 
     def __str__(self) -> str:
         """The formula, with the fewest digits that keep the fit."""
-        return write(self._rounded or self.program, READABLE, list(map(quote, self.names)))
+        return self._formula.text(self._rounded)
 
     __repr__ = __str__
 
@@ -141,16 +162,6 @@ def fitted_models(
         Model(f.program, names, loss, f.error, f.max_error, _ranges=ranges, _rounded=f.rounded)
         for f in formulas
     ]
-
-
-def evaluate_in_blocks(program: Program, columns: Floats) -> Floats:
-    """The program's values, with NaN wherever one is not finite."""
-    values = np.empty(columns.shape[1])
-    for start in range(0, len(values), _BLOCK_ROWS):
-        block = slice(start, start + _BLOCK_ROWS)
-        values[block] = evaluate(program, columns[:, block])
-    values[np.isinf(values)] = np.nan
-    return values
 
 
 def _read_names(names: Iterable[str]) -> tuple[str, ...]:

@@ -18,14 +18,23 @@ if TYPE_CHECKING:
     from genomial.core.evaluation.objective import Objective
 
 
-def evaluate(program: Program, inputs: Floats | Sequence[Floats | float]) -> Any:
+def evaluate(
+    program: Program,
+    inputs: Floats | Sequence[Floats | float],
+    scalar: type[np.floating] = np.float64,
+) -> Any:
     """The program's value, where `inputs[i]` is input i. It is a scalar if no array went in.
 
     >>> evaluate(Program("div add $0 $1 2.0", 2), np.array([[4.0, 1.0], [6.0, 2.0]]))
     array([5. , 1.5])
     """
     with np.errstate(all="ignore"):
-        return _evaluate(program, inputs)
+        return program.fold(inputs.__getitem__, scalar, _call)
+
+
+def values_of(program: Program, columns: Floats) -> Floats:
+    """The program's value on each row, even if it is a constant. `columns`: (inputs, rows)"""
+    return np.full(columns.shape[1], evaluate(program, columns), float)
 
 
 class NumpyEvaluator:
@@ -89,10 +98,6 @@ def _call(operator: Operator, *arguments: Any) -> Any:
     return operator.function(*arguments)
 
 
-def _evaluate(program: Program, inputs: Floats | Sequence[Floats | float]) -> Any:
-    return program.fold(inputs.__getitem__, np.float64, _call)
-
-
 def _forward(program: Program, columns: Floats) -> list[Any]:
     """Each node's value."""
     values: list[Any] = []
@@ -122,7 +127,7 @@ def _backward(program: Program, values: list[Any], wanted: str) -> list[Any]:
             operands = (values[children[0]], values[children[-1]], values[node])
             for child, partial in zip(children, partial_formulas(OPERATOR[symbol].name)):
                 if shape[child] in OPERATOR or shape[child] in wanted:
-                    adjoint = adjoints[node] * _evaluate(partial, operands)
+                    adjoint = adjoints[node] * partial.fold(operands.__getitem__, np.float64, _call)
                     finite = np.isfinite(adjoint)
                     adjoints[child] = adjoint if finite.all() else np.where(finite, adjoint, 0)
     return adjoints

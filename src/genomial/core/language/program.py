@@ -109,6 +109,10 @@ class Program:
             raise ValueError(f"expected {len(self.parameters)} values, not {len(parameters)}.")
         return assemble(self.shape, parameters, self.n_inputs)
 
+    def rounded(self, digits: int) -> Program:
+        """With its parameters cut to this many significant digits."""
+        return self.with_parameters(float(f"{value:.{digits - 1}e}") for value in self.parameters)
+
     def fold(
         self,
         on_input: Callable[[int], T],
@@ -212,7 +216,8 @@ def substitute(program: Program, inputs: Callable[[int], Program]) -> Program:
     def rebuild(operator: Operator, *arguments: Program) -> Program:
         return apply(operator.name, *arguments)
 
-    return program.fold(inputs, as_program, rebuild, assemble(PI, (), 0))
+    result = program.fold(inputs, as_program, rebuild, assemble(PI, (), 0))
+    return result if result.inputs else program
 
 
 @lru_cache(maxsize=1024)

@@ -110,11 +110,8 @@ def _shortest(programs: Sequence[Program], problem: Problem) -> list[Program]:
 
     allowed = [max(e * (1 + _ROUNDING_MAY_COST), sample.exact_error) for e in errors(programs)]
     shortest, waiting = list(programs), list(range(len(programs)))
-    for decimals in range(16):
-        trials = [
-            programs[i].with_parameters(float(f"{p:.{decimals}e}") for p in programs[i].parameters)
-            for i in waiting
-        ]
+    for digits in range(1, 17):
+        trials = [programs[place].rounded(digits) for place in waiting]
         for place, trial, error in zip(tuple(waiting), trials, errors(trials)):
             if error <= allowed[place]:
                 shortest[place] = trial

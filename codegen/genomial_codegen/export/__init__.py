@@ -1,0 +1,1 @@
+"""Whole files and formulas for other tools, written with the notations."""

@@ -1,0 +1,1 @@
+"""The backend that prints each formula as a C function of its own."""
