@@ -13,7 +13,9 @@ settings.register_profile(
     max_examples=100,
     suppress_health_check=list(HealthCheck),
 )
-settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=5000)
+settings.register_profile(
+    "thorough", settings.get_profile("seeded"), max_examples=5000, derandomize=False
+)
 settings.load_profile("seeded")
 
 

@@ -21,7 +21,7 @@ def imports_of(folder):
     ("folder", "below"),
     [
         ("src/genomial/core", ("genomial.core", "numpy")),
-        ("codegen", ("genomial.core", "genomial_codegen", "numpy", "cffi")),
+        ("codegen", ("genomial.core", "genomial_codegen", "numpy", "cffi", "xlsxwriter")),
     ],
 )
 def test_each_part_imports_only_those_below_it(folder, below):

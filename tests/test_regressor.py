@@ -114,10 +114,41 @@ def test_noise_is_not_modelled():
     assert quick(generations=40).fit(X, np.random.default_rng(5).normal(size=120)).model_.size == 1
 
 
-def test_the_absolute_loss_sees_through_outliers():
-    X, y = table()
-    spoilt = y + 100 * (np.arange(120) % 20 == 0)
-    assert rmse(quick(loss="absolute", generations=20).fit(X, spoilt).model_, X, y) < 0.05
+@pytest.mark.parametrize("outlier", [40, 9_999, -1e9])
+def test_the_absolute_loss_sees_through_outliers(outlier):
+    X, y = table(rows=200, noise=0.01)
+    y += np.sin(3 * X[:, 0])
+    spoilt = np.where(np.arange(200) % 20, y, outlier)
+    model = quick(loss="absolute", generations=25).fit(X, spoilt).model_
+    assert rmse(model, X, y) < 0.03
+    assert rmse(Model.parse(str(model)), X, y) < 0.03
+
+
+def test_one_heavy_row_does_not_silence_the_rest():
+    X, y = table(noise=0.1)
+    assert quick().fit(X, y, np.r_[1e4, np.ones(119)]).score(X, y) > 0.99
+
+
+@pytest.mark.parametrize("law", ["x0", "sin(x0)", "x0*x1", "x0 + x1", "x0/x1", "min(x0, x1)"])
+def test_a_law_is_found_within_the_tightest_size_limit(law):
+    X, truth = table()[0], Model.parse(law, ["x0", "x1"])
+    search = quick(generations=30, max_size=truth.size, operators=["div", "sin", "min"])
+    assert search.fit(X, truth.predict(X)).model_.error < 1e-15
+
+
+@pytest.mark.parametrize("later", [0, 300])
+def test_continuing_on_timestamps_keeps_the_front(later):
+    t = np.linspace(0, 4000, 200)
+    search = quick(generations=20, max_size=20).fit(1.7e9 + t, np.sin(t / 1000))
+    search.set_params(max_size=24).fit_partial(
+        1.7e9 + t + later, np.sin((t + later) / 1000), generations=0
+    )
+    assert search.model_.error < 1e-6
+
+
+def test_scikit_learn_can_cross_validate_it():
+    selection = pytest.importorskip("sklearn.model_selection")
+    assert selection.cross_val_score(quick(), *table(), cv=2).min() > 0.999
 
 
 def test_rows_of_no_weight_are_as_good_as_absent():

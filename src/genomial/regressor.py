@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+from textwrap import shorten
 from time import perf_counter
 from typing import Any, Literal, TypedDict
 
@@ -107,7 +109,9 @@ class Regressor:
         """
         began = self._start_clock()
         earlier = self._search
-        if X is not None or y is not None or sample_weight is not None:
+        if X is None and (y is not None or sample_weight is not None):
+            raise TypeError("y and sample_weight need X. Pass the whole training set, or nothing.")
+        if X is not None:
             data = read_data(X, y, sample_weight, earlier.task.data.names if earlier else None)
         elif earlier:
             data = earlier.task.data
@@ -124,7 +128,10 @@ class Regressor:
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R² of the chosen model: 1 is perfect, and 0 is as good as the mean."""
         rows = read_data(X, y, sample_weight, self.model_.names).objective(LOSSES["squared"])
-        error = float(rows.error(rows.target - self.predict(rows.columns.T)))
+        predicted = self.predict(X)
+        if len(predicted) > len(rows):  # rows of weight 0 do not count
+            predicted = predicted[np.ravel(sample_weight) > 0]
+        error = float(rows.error(rows.target - predicted))
         if not rows.spread:
             return float(error <= rows.exact_error)
         return 1 - (error / rows.spread) * (error / rows.spread)
@@ -155,10 +162,10 @@ class Regressor:
     @property
     def feature_names_in_(self) -> NDArray[np.object_]:
         """As in scikit-learn, it exists only if the training data had column names."""
-        names = self._fitted().task.data.names
-        if names == default_names(len(names)):
+        data = self._fitted().task.data
+        if not data.is_named and data.names == default_names(len(data.names)):
             raise AttributeError("feature_names_in_ needs training data with named columns.")
-        return np.array(names, dtype=object)
+        return np.array(data.names, dtype=object)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _DEFAULTS}
@@ -169,8 +176,20 @@ class Regressor:
         vars(self).update(params)
         return self
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._search is not None
+
+    def __sklearn_tags__(self) -> Any:
+        """Only scikit-learn calls this, so it is already imported."""
+        tags = import_module("sklearn.utils")
+        target = tags.TargetTags(required=True)
+        return tags.Tags("regressor", target, regressor_tags=tags.RegressorTags())
+
     def __repr__(self) -> str:
-        shown = {name: repr(value) for name, value in self.get_params().items()}
+        shown = {
+            name: shorten(repr(value), 120, placeholder=" ...")
+            for name, value in self.get_params().items()
+        }
         changed = (f"{k}={text}" for k, text in shown.items() if text != repr(_DEFAULTS[k]))
         return f"{type(self).__name__}({', '.join(changed)})"
 
@@ -221,6 +240,10 @@ class Regressor:
 
     def _limits(self, generations: object) -> Limits:
         stagnation = self.stagnation_limit
+        if isinstance(stagnation, str) and stagnation != "auto":
+            raise ValueError(
+                f"stagnation_limit must be a count, 'auto' or None, not {stagnation!r}."
+            )
         if stagnation is not None and stagnation != "auto":
             stagnation = check_count(stagnation, "stagnation_limit", 1)
         return Limits(

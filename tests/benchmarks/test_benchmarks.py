@@ -37,6 +37,10 @@ def test_evaluation():
     assert "| with exp, log, sin | 64 |" in output_of("evaluation", "--programs", 5, "--rows", 64)
 
 
+def test_prediction():
+    assert "| thermistor |" in output_of("prediction", "--rows", 100)
+
+
 def test_latency():
     assert "with compiling" in output_of("latency", "--rows", 1000)
 

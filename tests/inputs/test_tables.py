@@ -126,3 +126,11 @@ def test_a_flat_list_is_one_row_or_the_only_column():
     assert Model.parse("2*x0").predict([5, 3]).tolist() == [10, 6]
     with pytest.raises(ValueError, match=r"X has 3 column\(s\), but the model takes 2"):
         MODEL.predict([1, 2, 3])
+
+
+def test_a_series_is_matched_by_name_too():
+    model = Model.parse("2*flow", ["flow"])
+    np.testing.assert_array_equal(model.predict(FRAME["flow"]), 2 * X[:, 0])
+    assert model.predict(FRAME.iloc[3]).tolist() == [2 * X[3, 0]]
+    with pytest.raises(ValueError, match="lacks the column"):
+        model.predict(FRAME["pressure"])

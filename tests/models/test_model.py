@@ -104,7 +104,7 @@ def test_refit_moves_parameters_and_keeps_literals():
 
 
 def test_refit_names_a_row_outside_the_domain():
-    with pytest.raises(ValueError, match="outside the formula's domain in row 2"):
+    with pytest.raises(ValueError, match="undefined or huge in row 2"):
         Model.parse("1.0*sqrt(x0)").refit([1, 2, -3], [1, 2, 3])
 
 
@@ -139,3 +139,8 @@ def test_clamping_needs_sound_ranges():
         model.with_ranges({"x0": (0, 1)})
     with pytest.raises(ValueError, match=r"ranges has \(1, 0\) for 'x0'"):
         model.with_ranges({"x0": (1, 0), "x1": (0, 1)})
+
+
+def test_refit_tells_a_timestamp_from_a_constant():
+    t = np.linspace(0, 240, 50)
+    assert Model.parse("1.0*x0 + 1.0").refit(1.7e9 + t, t / 20).error < 1e-6

@@ -99,3 +99,9 @@ def test_an_interrupted_search_is_usable_and_goes_on(monkeypatch):
     assert search.stop_reason_ == "interrupted"
     assert search.score(X, y) > 0.3
     assert search.fit_partial(generations=5).results() == quick().fit(X, y).results()
+
+
+def test_a_validation_row_that_rules_out_the_law_is_named():
+    x = np.linspace(1, 9, 60)
+    with pytest.warns(RuntimeWarning, match="validation has a point in row 1"):
+        quick(validation=([2, -1], [0.7, 0])).fit(x, np.log(x))

@@ -70,7 +70,7 @@ def check_float(formula: Formula, tolerance: float | None) -> None:
         coarse[index] = points[index].astype(np.float32)
         if misses(values_of(formula.program, coarse)):
             step = np.spacing(np.float32(abs(points[index]).max()))
-            cause = f"it holds the input {formula.names[index]!r} only in steps of {step:.2g}"
+            cause = f"it holds the input {formula.names[index]!r} only in steps of {step:.3g}"
             raise _refusal(f"{cause}, {loss}", "Subtract an offset from that input")
     if misses(exact.astype(np.float32)):
         raise _refusal(f"the target is too far from 0, {loss}", "Subtract an offset from it")

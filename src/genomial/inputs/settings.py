@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from math import inf
 from numbers import Real
 from typing import Any
@@ -26,7 +26,7 @@ _STRATEGIES = {"guided": Guided}
 def read_operators(operators: object) -> tuple[str, ...]:
     if operators is None:
         operators = DEFAULT_OPERATORS
-    if isinstance(operators, str) or not isinstance(operators, Iterable):
+    if isinstance(operators, str) or not isinstance(operators, Collection):
         raise TypeError(f"operators must be a list such as ['div', 'sin'], not {operators!r}.")
     return tuple(sorted({check_choice(name, "operator", OPERATORS) for name in operators}))
 

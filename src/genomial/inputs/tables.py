@@ -53,8 +53,11 @@ def read_matching(X: Any, names: Sequence[str], allow_gaps: bool = False) -> Flo
     A 1-D `X` is one row, or a column if there is only one name.
     """
     labels = _labels(X)
-    if labels is None and len(names) > 1 and (index := index_of(X)) is not None:
-        labels = list(index)  # a row taken from a frame
+    if labels is None and (index := index_of(X)) is not None:
+        if len(names) > 1 or (index.inferred_type == "string" and names[0] in index):
+            labels = list(index)  # a row taken from a frame
+        elif isinstance(X.name, str):
+            X, labels = {X.name: X}, [X.name]  # a column taken from one
     if labels is not None:
         by_name = dict(zip(checked_names(labels, "X"), labels))
         missing = [name for name in names if name not in by_name]
@@ -95,6 +98,10 @@ def read_vector(values: Any, argument: str, X: Any, rows: int, allow_gaps: bool 
         )
     numbers: Floats = as_floats(array.reshape(1, rows), argument, None, allow_gaps)[0]
     return numbers
+
+
+def has_names(X: Any) -> bool:
+    return any(isinstance(label, str) for label in _labels(X) or [getattr(X, "name", None)])
 
 
 def index_of(data: Any) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from genomial.core.arrays import Floats, Indices, Mask
 from genomial.core.evaluation.losses import Loss
 from genomial.core.evaluation.objective import Objective
 from genomial.inputs.numbers import refuse
-from genomial.inputs.tables import index_of, read_matching, read_table, read_vector
+from genomial.inputs.tables import has_names, index_of, read_matching, read_table, read_vector
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -31,23 +32,26 @@ class Data:
         target: Of shape (rows,).
         weights: Of shape (rows,), and positive.
         times: The rows' ranks in time, if they came from a frame indexed by time.
+        is_named: Whether the names are the user's own.
     """
 
     names: tuple[str, ...]
     columns: Floats
     target: Floats
     weights: Floats
-    times: Indices | None = None
+    times: Indices | None
+    is_named: bool
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Data) and all(
-            map(np.array_equal, vars(self).values(), vars(other).values())
-        )
+        contents = attrgetter("names", "columns", "target", "weights", "times")
+        return isinstance(other, Data) and all(map(np.array_equal, contents(self), contents(other)))
 
     def take(self, rows: Mask) -> Data:
         times = None if self.times is None else self.times[rows]
         columns = self.columns.compress(rows, axis=1)
-        return Data(self.names, columns, self.target[rows], self.weights[rows], times)
+        return Data(
+            self.names, columns, self.target[rows], self.weights[rows], times, self.is_named
+        )
 
     def objective(self, loss: Loss) -> Objective:
         return Objective(self.columns, self.target, self.weights / self.weights.sum(), loss)
@@ -63,7 +67,14 @@ def read_data(X: Any, y: Any, sample_weight: Any, names: Sequence[str] | None = 
     _check_magnitudes(columns, "X", names)
     _check_magnitudes(target[None], "y", None)
     columns, target = np.array(columns, order="C"), target.copy()
-    data = Data(tuple(names), columns, target, _read_weights(sample_weight, X, rows), _times(X))
+    data = Data(
+        tuple(names),
+        columns,
+        target,
+        _read_weights(sample_weight, X, rows),
+        _times(X),
+        has_names(X),
+    )
     return data if data.weights.all() else data.take(data.weights > 0)
 
 

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from genomial.core.arrays import Floats
-from genomial.core.evaluation.fitting import THOROUGH, fit_parameters
+from genomial.core.checks import check_choice
 from genomial.core.evaluation.losses import LOSSES
+from genomial.core.evaluation.polishing import fit_precisely
 from genomial.core.language.parsing import parse
 from genomial.core.language.program import Program, apply, substitute, variable
 from genomial.core.search.finishing import Finished, measure
@@ -57,6 +58,7 @@ class Model(Exports):
         if not isinstance(self.program, Program):
             raise TypeError("program must be a Program. To read text, use Model.parse(text).")
         object.__setattr__(self, "names", _read_names(self.names))
+        check_choice(self.loss, "loss", LOSSES)
         if len(self.names) != self.program.n_inputs:
             raise ValueError(
                 f"names has {len(self.names)} entries. Give one for each of the program's "
@@ -109,15 +111,15 @@ class Model(Exports):
         if self._unclamped:
             return self._unclamped.refit(X, y, sample_weight).clamped()
         objective = read_data(X, y, sample_weight, self.names).objective(LOSSES[self.loss])
-        if (undefined := np.isnan(predict_columns(self.program, objective.columns))).any():
+        if (undefined := ~(abs(predict_columns(self.program, objective.columns)) < 1e150)).any():
             remedy = "Drop those rows, or start from other parameters."
-            refuse(undefined[None], "X", None, "a point outside the formula's domain", remedy)
+            refuse(
+                undefined[None], "X", None, "a point where the formula is undefined or huge", remedy
+            )
         evaluator = evaluator_named("auto")
-        fit = fit_parameters([self.program], objective, evaluator, THOROUGH)
+        program = fit_precisely(self.program, objective, evaluator)
         problem = Problem.of(objective, (), self.size, evaluator, np.random.default_rng(0))
-        return fitted_models(
-            measure(fit.batch.programs(len(self.names)), problem), self.names, problem
-        )[0]
+        return fitted_models(measure([program], problem), self.names, problem)[0]
 
     def with_ranges(self, ranges: Mapping[str, tuple[float, float]]) -> Model:
         """The same model with other `(low, high)` ranges, by input, for `clamped` and `to_c`."""

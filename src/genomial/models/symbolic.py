@@ -17,7 +17,7 @@ _SPELLINGS: dict[str, Callable[..., sympy.Expr]] = {
     "add": lambda a, b: a + b,
     "sub": lambda a, b: a - b,
     "mul": lambda a, b: a * b,
-    "div": lambda a, b: a / b,
+    "div": lambda a, b: a * sympy.zoo if b.is_Number and b.is_zero else a / b,
     "neg": lambda a: -a,
     "abs": sympy.Abs,
     "square": lambda a: _power(a, sympy.Integer(2)),

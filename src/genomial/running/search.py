@@ -9,6 +9,7 @@ import numpy as np
 
 from genomial.core.evaluation.losses import LOSSES
 from genomial.core.evaluation.objective import Objective
+from genomial.core.evaluation.reference import values_of
 from genomial.core.language.program import Program
 from genomial.core.search.choice import choose, choose_by_validation
 from genomial.core.search.finishing import error_on, finish
@@ -18,6 +19,7 @@ from genomial.inputs.training import Data, hold_out
 from genomial.models.front import Front
 from genomial.models.model import fitted_models
 from genomial.running.backends import evaluator_named
+from genomial.warning import warn
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -68,7 +70,11 @@ class Search:
         self.validation = None if held is None else held.objective(loss)
         objective = training.objective(loss)
         self.problem = Problem.of(objective, task.operators, task.max_size, evaluator, rng)
-        guesses = earlier.programs() if earlier else ()
+        guesses = (
+            [self.problem.adopt(f.program, earlier.problem) for f in earlier.state.front]
+            if earlier
+            else []
+        )
         self.state: State = task.strategy.start(self.problem, rng, guesses)
         self.born = len(self.history)
         self._validated: dict[Program, float] = {}
@@ -94,10 +100,6 @@ class Search:
         self.state = state
         self.history.append(record)
 
-    def programs(self) -> list[Program]:
-        """The front's formulas, over the table's own columns."""
-        return [self.problem.over_table(formula.program) for formula in self.state.front]
-
     def front(self) -> Front:
         """The present state, finished. It is worked out once for each state."""
         if self._finished is None or self._finished[0] is not self.state:
@@ -113,9 +115,22 @@ class Search:
         return self._checked[1]
 
     def _finish(self) -> Front:
+        if self.validation and isinstance(self.task.validation, Data):
+            self._warn_of_veto(self.validation)
         formulas, chosen = finish(self.state.front, self.problem, self.validation)
         models = fitted_models(formulas, self.task.data.names, self.problem)
         return Front(models, models[formulas.index(chosen)])
+
+    def _warn_of_veto(self, rows: Objective) -> None:
+        """One validation row can rule out the formula that the training rows favour."""
+        programs = [self.problem.over_table(each.program) for each in self.state.front]
+        errors = [each.error for each in self.state.front]
+        favourite = programs[choose(programs, errors, self.problem.objective)]
+        if (undefined := ~np.isfinite(values_of(favourite, rows.columns))).any():
+            warn(
+                f"validation has a point in row {undefined.argmax()} where the best formula on the "
+                "training rows is undefined, so another was chosen. If that row is wrong, drop it."
+            )
 
     def _validation_errors(self, rows: Objective, programs: list[Program]) -> list[float]:
         """Most of a front lasts from one generation to the next, so its errors are remembered."""

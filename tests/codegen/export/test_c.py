@@ -117,7 +117,7 @@ def test_names_that_c_would_trip_on_are_refused(name):
 @pytest.mark.parametrize(
     ("text", "span", "cause"),
     [
-        ("sin(7.3e-5*(t - 1.7e9))", (1.7e9, 1.7001e9), "input 't' only in steps of 1.3e"),
+        ("sin(7.3e-5*(t - 1.7e9))", (1.7e9, 1.7001e9), "input 't' only in steps of 128"),
         ("1e6*exp(1e-6*t) - 1e6", (0, 1), "large terms cancel"),
         ("exp(t)/(1 + exp(t))", (0, 100), r"exp\(t\) overflows"),
         ("1e38*(1e8*t**4)", (1e-12, 2e-12), "underflows"),

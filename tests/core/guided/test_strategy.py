@@ -31,7 +31,9 @@ def test_variation_keeps_programs_valid_and_in_bounds(tape, operators, max_size,
     for elite in (*state.archive, *state.front):
         words = str(elite.program).split()
         assert Program(" ".join(words), INPUTS).shape == elite.program.shape
-        assert elite.size == len(words) <= max_size
+        assert (
+            elite.size == len(words) <= (max_size if elite in state.front else max(max_size + 2, 9))
+        )
         assert set(words) & set(OPERATORS) <= {"add", "mul", *operators}
 
 

@@ -41,9 +41,6 @@ class Pace(NamedTuple):
     memory: float = 0
 
 
-THOROUGH = Pace(iterations=3000, tolerance=1e-15, damping=1e-2, ease=1 / 3, stiffen=2, memory=0.9)
-
-
 class Fit(NamedTuple):
     """Fitted programs.
 

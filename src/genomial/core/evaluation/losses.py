@@ -22,6 +22,7 @@ class Loss:
         weight: The row weight that makes a least-squares step reduce the charge, as a formula
             in `r` and the width `s` over which a corner is smoothed.
         degree: The penalty is in the target's units to this power.
+        is_robust: Whether users choose it to see past outliers.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Loss:
     penalty: str
     weight: str
     degree: int
+    is_robust: bool = False
 
     @cached_property
     def formulas(self) -> tuple[Program, Program]:
@@ -42,7 +44,7 @@ class Loss:
 
 _TABLE = (
     Loss("squared", "RMSE", penalty="r**2", weight="1", degree=2),
-    Loss("absolute", "MAE", penalty="abs(r)", weight="1/max(abs(r), s)", degree=1),
+    Loss("absolute", "MAE", penalty="abs(r)", weight="1/max(abs(r), s)", degree=1, is_robust=True),
 )
 
 LOSSES: Mapping[str, Loss] = MappingProxyType({loss.name: loss for loss in _TABLE})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,8 +11,10 @@ import numpy as np
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.losses import Loss
 from genomial.core.evaluation.reference import evaluate
+from genomial.core.language.program import Program
 
 _EXACT_SHARE_OF_SPREAD = 1e-11
+_OUTLYING = 10  # times the third quartile of the residuals
 _ROUNDING = 16 * float(np.finfo(float).eps)
 
 
@@ -45,22 +47,48 @@ class Objective:
         factors: Floats = evaluate(self.loss.formulas[1], [residuals, smoothing])
         return np.sqrt(self.weights * factors)
 
+    def tempered(self, anchor: Program) -> Objective:
+        """For a robust loss, the rows with less weight on those that are far off the anchor.
+
+        Such a loss barely lets outliers move a fit, but they still swell its error, until real
+        gains look too small to be worth a node.
+        """
+        if not self.loss.is_robust:
+            return self
+        misses = abs(self.target - evaluate(anchor, self.columns))
+        cap = _OUTLYING * np.quantile(misses, 0.75)
+        if not self.exact_error < cap < np.inf:
+            return self
+        weights = self.weights * cap / np.fmax(misses, cap)
+        return replace(self, weights=weights / weights.sum())
+
     @cached_property
     def mean(self) -> float:
         # Summing differences from one row keeps a constant target's value exactly.
         return float(self.target[0] + (self.target - self.target[0]) @ self.weights)
 
     @cached_property
+    def centre(self) -> float:
+        """The constant of least error."""
+        if not self.loss.is_robust:
+            return self.mean
+        return float(np.quantile(self.target, 0.5, weights=self.weights, method="inverted_cdf"))
+
+    @cached_property
     def spread(self) -> float:
-        """The error of always answering the mean."""
-        return float(self.error(self.target - self.mean))
+        """The error of always answering the centre."""
+        return float(self.error(self.target - self.centre))
 
     @cached_property
     def exact_error(self) -> float:
         """Errors below this are rounding, so they all count as equal."""
-        return max(_EXACT_SHARE_OF_SPREAD * self.spread, _ROUNDING * abs(self.mean), 1e-150)
+        return max(_EXACT_SHARE_OF_SPREAD * self.spread, _ROUNDING * abs(self.centre), 1e-150)
 
     @cached_property
     def effective_rows(self) -> float:
-        """How many equally weighted rows would tell as much."""
-        return float(1 / (self.weights @ self.weights))
+        """How many equally weighted rows would tell as much.
+
+        That is all of them if weights mean precision, and 1 / sum(w**2) if they mean importance.
+        Users mean either, so this lies between.
+        """
+        return float(np.sqrt(len(self) / (self.weights @ self.weights)))

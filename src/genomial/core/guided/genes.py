@@ -16,7 +16,7 @@ from genomial.core.guided.curves import Part, curve_names, describe, random_curv
 from genomial.core.guided.luck import shape_luck
 from genomial.core.guided.settings import Settings
 from genomial.core.language.alphabet import PARAMETER, SYMBOL
-from genomial.core.language.program import Program, variable
+from genomial.core.language.program import Program, apply, variable
 from genomial.core.search.problem import Problem
 
 _MOST_INPUTS = 96  # of a wider table, a library takes those that best match the residuals
@@ -138,6 +138,9 @@ def _new_genes(dice: Random, parts: list[Part], operators: Sequence[str]) -> Ite
 
 def _combine(dice: Random, first: Part, second: Part, operators: Sequence[str]) -> Program:
     a, b = first.program, second.program
+    extremes = [name for name in ("min", "max") if name in operators]
+    if extremes and dice.random() < 0.2:
+        return apply(dice.choice(extremes), a, b)
     draw = dice.random()
     if draw < 0.35 and "div" in operators and not second.low <= 0 <= second.high:
         return a / b

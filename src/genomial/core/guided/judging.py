@@ -78,5 +78,5 @@ def _leave_one_out(fit: Fit, sample: Objective, problem: Problem) -> Floats:
 def _cancels(fit: Fit, sample: Objective) -> Mask:
     """Whether huge terms cancel, which leaves a formula at the mercy of its last digits."""
     effects = np.sqrt(np.einsum("bii->bi", fit.curvatures)) * abs(fit.batch.parameters)
-    limit = _MOST_CANCELLATION * (sample.spread + abs(sample.mean))
+    limit = _MOST_CANCELLATION * (sample.spread + abs(sample.centre))
     return np.asarray(effects.max(axis=1, initial=0) > limit)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, fields
 
 from genomial.core.checks import check_count
+from genomial.core.search.sampling import LEAST_SAMPLED
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Each is a whole number, at least 1."""
+    """Each is a whole number: at least 1, or 128 for rows."""
 
     #: Formulas edited in a generation. More share one gene library, but wait longer for results.
     parents: int = 12
@@ -40,4 +41,5 @@ class Settings:
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            check_count(getattr(self, setting.name), setting.name, 1)
+            least = LEAST_SAMPLED if setting.name.endswith("_rows") else 1
+            check_count(getattr(self, setting.name), setting.name, least)

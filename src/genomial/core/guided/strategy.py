@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 _EDITS = (grow, swap, bend, prune, pin)
 _FIRST_DOUBLING = 4  # the generation at which the sample first grows
+_ANCHOR_PERIOD = 4  # generations
+_LEAST_ROOM = 9
 _SCOUT_SIZES = (16, 22, 32)
 _OVERSIZE = 1  # nodes by which a child may seem too large, since `spare` is a guess
 _REMEMBERED_SHAPES = 1 << 15
@@ -47,15 +49,17 @@ class State:
     Attributes:
         age: Generations so far.
         rows: The size of the sample that the errors refer to.
+        anchor: The formula by which a robust loss tells the sample's outliers.
         max_size: The most nodes in a child. It is lower during a scouting run.
         archive: The formulas being worked on.
         shelved: During a scouting run, the main archive.
-        front: The best formulas ever seen.
+        front: The best formulas ever seen, of those within the problem's `max_size`.
         tried: Checksums of shapes already fitted. A new one overwrites an old one in its slot.
     """
 
     age: int
     rows: int
+    anchor: Program
     max_size: int
     archive: Archive
     shelved: Archive
@@ -72,14 +76,17 @@ class Guided(Settings):
     @np.errstate(all="ignore")
     def start(self, problem: Problem, rng: Generator, guesses: Sequence[Program] = ()) -> State:
         """An archive of linear formulas, and of those guesses that the problem allows."""
-        linear = linear_formulas(problem.sample(self.most_rows), problem.max_size)
-        return self._from_programs(filter(problem.allows, [*guesses, *linear]), 0, problem)
+        allowed = [guess for guess in guesses if problem.allows(guess)]
+        anchor = allowed[-1] if allowed else as_program(problem.objective.centre)
+        linear = linear_formulas(problem.sample(self.most_rows).tempered(anchor), problem.max_size)
+        return self._from_programs([*allowed, *linear], 0, anchor, problem)
 
     @np.errstate(all="ignore")
     def step(self, state: State, problem: Problem, rng: Generator) -> State:
         dice = Random(int(rng.integers(1 << 62)))
         state = self._scout(self._resample(state, problem), problem, dice)
-        screen = problem.sample(min(state.rows, self.screening_rows))
+        sample = problem.sample(state.rows).tempered(state.anchor)
+        screen = problem.sample(min(state.rows, self.screening_rows)).tempered(state.anchor)
 
         elites, archive = take_turns(rng, state.archive, self.parents)
         parents = [Parent.of(elite, screen, problem.evaluator) for elite in elites]
@@ -87,9 +94,7 @@ class Guided(Settings):
         residuals = dice.choice(parents).unexplained
         library = build_library(dice, donors, screen.columns, residuals, problem, self)
         bars = entry_bars(archive, self.per_complexity)
-        shop = Workshop(
-            dice, problem, problem.sample(state.rows), self, library, state.max_size, bars
-        )
+        shop = Workshop(dice, problem, sample, self, library, state.max_size, bars)
 
         children = [child for edit in _EDITS for child in edit(parents, shop)]
         children, tried = _untried(children, state.tried, shop)
@@ -98,7 +103,7 @@ class Guided(Settings):
             state,
             age=state.age + 1,
             archive=select([*archive, *newcomers], self.per_complexity),
-            front=_front([*state.front, *newcomers]),
+            front=_front([*state.front, *newcomers], problem),
             tried=tried,
         )
 
@@ -110,17 +115,23 @@ class Guided(Settings):
         return everything if 1.5 * rows > everything else rows
 
     def _resample(self, state: State, problem: Problem) -> State:
-        if self._sample_rows(state.age, problem) == state.rows:
+        """Judge everything again if the sample is due to grow, or its outliers to be told anew."""
+        best = state.front[-1].program
+        is_due = problem.objective.loss.is_robust and state.age % _ANCHOR_PERIOD == 0
+        is_stale = is_due and not state.shelved and best.shape != state.anchor.shape
+        if self._sample_rows(state.age, problem) == state.rows and not is_stale:
             return state
-        elites = state.archive + state.shelved + state.front
-        return self._from_programs((elite.program for elite in elites), state.age, problem)
+        programs = [elite.program for elite in state.archive + state.shelved + state.front]
+        return self._from_programs(programs, state.age, best, problem)
 
-    def _from_programs(self, programs: Iterable[Program], age: int, problem: Problem) -> State:
+    def _from_programs(
+        self, programs: list[Program], age: int, anchor: Program, problem: Problem
+    ) -> State:
         rows = self._sample_rows(age, problem)
-        distinct = list(dict.fromkeys([as_program(problem.objective.mean), *programs]))
-        elites = rejudge(distinct, problem.sample(rows), problem)
-        archive = select(elites, self.per_complexity)
-        return State(age, rows, problem.max_size, archive, (), _front(elites), _nothing_tried())
+        distinct = list(dict.fromkeys([as_program(problem.objective.centre), *programs]))
+        elites = rejudge(distinct, problem.sample(rows).tempered(anchor), problem)
+        archive, front = select(elites, self.per_complexity), _front(elites, problem)
+        return State(age, rows, anchor, _room(problem), archive, (), front, _nothing_tried())
 
     def _scout(self, state: State, problem: Problem, dice: Random) -> State:
         """Now and then shelve the archive and start afresh. Merge the two afterwards."""
@@ -128,19 +139,25 @@ class Guided(Settings):
         if phase == self.between_scouting:
             return replace(
                 state,
-                max_size=min(dice.choice(_SCOUT_SIZES), problem.max_size),
+                max_size=min(dice.choice(_SCOUT_SIZES), _room(problem)),
                 archive=state.front[:1],
                 shelved=state.archive,
                 tried=_nothing_tried(),
             )
         if phase == 0 and state.shelved:
             archive = select(state.shelved + state.archive, self.per_complexity)
-            return replace(state, max_size=problem.max_size, archive=archive, shelved=())
+            return replace(state, max_size=_room(problem), archive=archive, shelved=())
         return state
 
 
-def _front(elites: Iterable[Elite]) -> Archive:
-    return pareto_front(elites, attrgetter("complexity"))
+def _room(problem: Problem) -> int:
+    """Edits bring constants that later ones remove, so formulas may pass `max_size` on the way."""
+    return max(problem.max_size + 2, _LEAST_ROOM)
+
+
+def _front(elites: Iterable[Elite], problem: Problem) -> Archive:
+    allowed = (elite for elite in elites if elite.size <= problem.max_size)
+    return pareto_front(allowed, attrgetter("complexity"))
 
 
 def _nothing_tried() -> Indices:

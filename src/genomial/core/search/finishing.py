@@ -47,17 +47,27 @@ def finish(
     found: Sequence[Found], problem: Problem, validation: Objective | None = None
 ) -> tuple[tuple[Finished, ...], Finished]:
     """Refit and measure. Returns the front by training error, and the formula chosen from it."""
-    programs = _refit([formula.program for formula in found], problem)
+    sample = problem.sample(MOST_SAMPLED).tempered(found[-1].program)
+    programs = _refit([formula.program for formula in found], sample, problem)
     overfits = [formula.error / formula.fitted_error for formula in found]
-    # The mean is defined everywhere, so something always remains.
-    results = measure([*programs, as_program(problem.objective.mean)], problem)
-    defined = [pair for pair in zip(results, [*overfits, overfits[0]]) if pair[0].error < inf]
+    # A constant is defined everywhere, so something always remains.
+    results = measure([as_program(problem.objective.centre), *programs], problem)
+    defined = [pair for pair in zip(results, [overfits[0], *overfits]) if pair[0].error < inf]
     measured, programs = [f for f, _ in defined], [f.program for f, _ in defined]
     if validation:
         errors = [error_on(validation, program, problem.evaluator) for program in programs]
         chosen = measured[choose_by_validation(programs, errors, validation)]
     else:
-        errors = [formula.error * overfit for formula, overfit in defined]
+        rows = problem.objective.tempered(problem.over_table(found[-1].program))
+        errors = [
+            overfit
+            * (
+                f.error
+                if rows is problem.objective
+                else error_on(rows, f.program, problem.evaluator)
+            )
+            for f, overfit in defined
+        ]
         chosen = measured[choose(programs, errors, problem.objective)]
     # What is no larger and fits the training rows better, yet was not chosen, is overfitted.
     others = [f for f in measured if f.size > chosen.size or f.error > chosen.error]
@@ -72,6 +82,7 @@ def error_on(rows: Objective, program: Program, evaluator: Evaluator) -> float:
 
 @np.errstate(all="ignore")
 def measure(programs: Sequence[Program], problem: Problem) -> list[Finished]:
+    """The programs as they stand, on all the training rows. The best one comes last."""
     objective = problem.objective
 
     def on_all_rows(program: Program, rounded: Program) -> Finished:
@@ -82,7 +93,7 @@ def measure(programs: Sequence[Program], problem: Problem) -> list[Finished]:
         return Finished(program, rounded, len(program), error, worst)
 
     results = []
-    for program, rounded in zip(programs, _shortest(programs, problem)):
+    for program, rounded in zip(programs, _shortest(programs, programs[-1], problem)):
         result = on_all_rows(program, rounded)
         if result.error <= objective.exact_error:  # 0.5 may be truer than 0.49999999999999994
             result = min(on_all_rows(rounded, rounded), result, key=lambda each: each.error)
@@ -90,9 +101,9 @@ def measure(programs: Sequence[Program], problem: Problem) -> list[Finished]:
     return results
 
 
-def _refit(programs: Sequence[Program], problem: Problem) -> list[Program]:
+def _refit(programs: Sequence[Program], sample: Objective, problem: Problem) -> list[Program]:
     """Each program refitted, unless that would lead it into a pole."""
-    fit = fit_parameters(programs, problem.sample(MOST_SAMPLED), problem.evaluator, REFIT)
+    fit = fit_parameters(programs, sample, problem.evaluator, REFIT)
     refitted = fit.batch.programs(problem.n_inputs)
     is_safe = well_behaved(
         fit.batch, problem.evaluator.ranges(fit.batch, problem.probes), fit.errors, problem
@@ -100,9 +111,9 @@ def _refit(programs: Sequence[Program], problem: Problem) -> list[Program]:
     return [new if safe else old for old, new, safe in zip(programs, refitted, is_safe)]
 
 
-def _shortest(programs: Sequence[Program], problem: Problem) -> list[Program]:
+def _shortest(programs: Sequence[Program], anchor: Program, problem: Problem) -> list[Program]:
     """Each program with its parameters rounded to the fewest digits that keep its fit."""
-    sample = problem.sample(_ROUNDING_ROWS)
+    sample = problem.sample(_ROUNDING_ROWS).tempered(anchor)
 
     def errors(candidates: Sequence[Program]) -> list[float]:
         values = problem.evaluator.values(Batch.of(candidates), sample.columns)

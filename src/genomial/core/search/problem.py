@@ -14,6 +14,7 @@ from genomial.core.evaluation.objective import Objective
 from genomial.core.language.alphabet import OPERATOR, input_symbol
 from genomial.core.language.complexity import complexity
 from genomial.core.language.program import Program, assemble, substitute, variable
+from genomial.core.language.simplify import simplify
 from genomial.core.search.sampling import (
     MOST_SAMPLED,
     Sampler,
@@ -117,6 +118,20 @@ class Problem:
 
         written = substitute(program, spell_out) if self.origins else program
         return assemble(written.shape, written.parameters, count)
+
+    def adopt(self, program: Program, other: Problem) -> Program:
+        """A formula from another problem on the same columns, over this one's inputs."""
+        count = len(self.objective.columns)
+        own = {column: (count + k, origin) for k, (column, origin) in enumerate(self.origins)}
+
+        def translate(index: int) -> Program:
+            if index < count:
+                return variable(index, self.n_inputs)
+            column, old_origin = other.origins[index - count]
+            place, origin = own.get(column, (column, 0.0))
+            return variable(place, self.n_inputs) + (origin - old_origin)
+
+        return simplify(substitute(program, translate), self.operators)
 
     def _final_shape(self, program: Program) -> str:
         return program.shape.translate(self._spelt_out) if self.origins else program.shape

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MOST_SAMPLED = 65_536  # more rows would lower an error by under 0.1%
 _MOST_FORCED = 64  # extreme rows that every sample holds
+LEAST_SAMPLED = 2 * _MOST_FORCED
 _PROBES_OF_EACH_KIND = 256
 # How far points go beyond the data, as a share of the way from the median to the edge; and how near
 # zero they may take a column of one sign, as a share of its nearest value.
