@@ -16,7 +16,8 @@ from .publishing import command_line, markdown_table, show
 NAMES = list("abcde")
 FORMULAS = {
     "thermistor": "1/(1.1e-3 + 2.3e-4*log(a) + 8.8e-8*log(a)**3) - 273.15",
-    "arithmetic": "4.1/(c*e*a**2/d + 1.5) - 6.6/(a + b/(e + 0.3)) + 0.7*(b - 1.1)*(d + 2.2*c) + 1.1",
+    "arithmetic": "4.1/(c*e*a**2/d + 1.5) - 6.6/(a + b/(e + 0.3))"
+    " + 0.7*(b - 1.1)*(d + 2.2*c) + 1.1",
     "mixed": "2.5*exp(-0.3*a*b)*sin(1.7*c + 0.2) + 0.8*log(d + 0.4)/sqrt(e) + 1.3*tanh(a - 0.9*d)"
     " - 0.05*b**1.7*c + 0.6*cos(0.4*e*a) + 3.1",
 }

@@ -72,6 +72,7 @@ def _function(formula: Formula, name: str, dtype: str) -> str:
 def _self_test(formula: Formula, name: str, dtype: str) -> str:
     notation, scalar = DTYPES[dtype]
     points = points_in_ranges(formula, 16 * _TEST_VECTORS).astype(scalar).astype(float)
+    points = points[:, np.sort(np.unique(points, axis=1, return_index=True)[1])]
     outputs = values_of(formula.program, points)
     slacks = _TEST_SLACK * rounding_bounds(formula, points, scalar)
     fits = np.isfinite(np.vstack([points, outputs, slacks]).astype(scalar)).all(axis=0)

@@ -20,7 +20,7 @@ from genomial.core.search.guard import well_behaved
 from genomial.core.search.problem import Problem
 
 _REFIT = Pace(iterations=4, tolerance=3e-4)
-_ONE_ROW_LEVERAGE, _ONE_ROW_PENALTY = 0.9, 1.4
+_ONE_ROW_LEVERAGE, _ONE_ROW_PENALTY = 0.9, 1.2
 _MOST_CANCELLATION = 1e3  # how many times the target's size a parameter's effect may be
 _MOST_PARAMETERS_PER_ROW = 2 / 3  # with one for nearly every row, anything fits exactly
 

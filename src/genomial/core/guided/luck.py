@@ -21,7 +21,7 @@ from genomial.core.search.guard import recklessness
 from genomial.core.search.problem import Problem
 
 _PER_INPUT = 0.5  # times the logarithm of how many there are to pick from
-_PER_CURVE = 10  # a function, or a product of two expressions
+_PER_CURVE = 6  # a function, or a product of two expressions
 _PER_WAVE = 8  # times the logarithm of its half turns: with many, it is a source of random numbers
 _PER_RECKLESSNESS = 10
 

@@ -13,7 +13,7 @@ class Settings:
     #: Formulas edited in a generation. More share one gene library, but wait longer for results.
     parents: int = 12
     #: Formulas kept at each complexity. More keep more lines alive, and slow each one down.
-    per_complexity: int = 3
+    per_complexity: int = 2
     #: Expressions tried in each gene library. More find better grafts, and cost time in screening.
     genes: int = 480
     #: The most nodes in a gene. Larger ones carry over more of the archive, and rarely fit.

@@ -12,7 +12,7 @@ from genomial.core.evaluation.objective import Objective
 from genomial.core.language.alphabet import OPERATOR, PARAMETER, SYMBOL
 from genomial.core.language.program import Program
 
-_PRICE_OF_A_CURVE = 7  # in nodes; it makes a linear formula the choice when evidence is thin
+_PRICE_OF_A_CURVE = 11  # in nodes; it makes a linear formula the choice when evidence is thin
 _MOST_ROWS_BELIEVED = 1_000  # with more, any gain is significant, but not worth a reader's time
 _IS_CURVE = np.array([*(op.name not in ("add", "sub", "neg") for op in OPERATOR.values()), False])
 
