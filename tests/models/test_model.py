@@ -144,3 +144,8 @@ def test_clamping_needs_sound_ranges():
 def test_refit_tells_a_timestamp_from_a_constant():
     t = np.linspace(0, 240, 50)
     assert Model.parse("1.0*x0 + 1.0").refit(1.7e9 + t, t / 20).error < 1e-6
+
+
+def test_clamping_to_an_end_where_the_formula_is_undefined_is_refused():
+    with pytest.raises(ValueError, match=r"undefined where 'x0' is 4095\.0"):
+        Model.parse("x0/(4095 - x0)").with_ranges({"x0": (0, 4095)}).clamped()

@@ -7,9 +7,16 @@ from zlib import crc32
 
 import numpy as np
 
-from genomial.core.evaluation.reference import values_of
+from genomial.core.arrays import Floats
+from genomial.core.evaluation.reference import evaluate, values_of
 from genomial_codegen.export.formula import Formula, check_name, comment
-from genomial_codegen.export.precision import check_float, points_in_ranges, rounding_bounds
+from genomial_codegen.export.precision import (
+    UNKNOWN_RANGE,
+    check_float,
+    output_scale,
+    points_in_ranges,
+    rounding_bounds,
+)
 from genomial_codegen.notation.c import C_FLOAT, C
 from genomial_codegen.notation.printer import Notation, write_steps
 
@@ -20,6 +27,7 @@ DTYPES: dict[str, tuple[Notation, type[np.floating]]] = {
 
 _TEST_VECTORS = 16
 _TEST_SLACK = 4  # units of rounding at each node, for other maths libraries and fused multiply-adds
+_LOOSEST_SLACK = 0.01  # as a share of the result
 _TAKEN = re.compile(
     # Keywords of C and C++.
     r"""align(as|of)|and(_eq)?|asm|auto|bit(and|or)|bool|break|case|catch|char(8_t|16_t|32_t)?|class
@@ -33,11 +41,12 @@ _TAKEN = re.compile(
     r"""|(a?(cos|sin|tan)h?|atan2|cbrt|ceil|copysign|drem|erfc?|exp(2|10|m1)?|fabs|fdim|finite|floor
     |fm(a|ax|in|od)|frexp|[lt]?gamma|hypot|ilogb|isinf|isnan|[jy][01n]|ldexp|l{0,2}(rint|round)
     |log(2|10|1p|b)?|modf|nan|nearbyint|next(after|toward)|pow|rem(ainder|quo)|scalb(l?n)?
-    |significand|sincos|sqrt|trunc)[fl]?|fpclassify|is(finite|normal|unordered|greater|less)
+    |significand|sincos|sqrt|trunc)[fl]?|fpclassify|is(finite|normal|unordered|(greater|less)(equal)?|lessgreater)
     |sign(bit|gam)|(float|double|size|wchar)_t|INFINITY|NAN|NULL|HUGE_VAL[FL]?|(FP|M)_[A-Z0-9_]+"""
     # Built into compilers or Arduino, or used by the header itself.
     r"""|l{0,2}abs|div|min|max|sq|map|index|exit|free|main|setup|loop|x|i|off|failures|inputs
-    |outputs|slack""",
+    |outputs|slack|math_errhandling|linux|unix|[fs]?n?printf|puts|str(len|cmp|cpy|cat|chr)
+    |mem(cpy|set|cmp)|is(alpha|digit|space)|to(upper|lower)|[mc]alloc|abort""",
     re.VERBOSE,
 )
 
@@ -69,33 +78,45 @@ def _function(formula: Formula, name: str, dtype: str) -> str:
 
 
 @np.errstate(all="ignore")
+def _test_vectors(formula: Formula, scalar: type[np.floating]) -> tuple[Floats, Floats, Floats]:
+    """Inputs, outputs and slacks, at points where right code passes and wrong code would not."""
+    points = points_in_ranges(formula, 16 * _TEST_VECTORS).astype(scalar)
+    points = points[:, np.sort(np.unique(points, axis=1, return_index=True)[1])]
+    outputs = values_of(formula.program, points.astype(float))
+    slacks = _TEST_SLACK * rounding_bounds(formula, points.astype(float), scalar)
+    is_fair = abs(evaluate(formula.program, points, scalar) - outputs) <= slacks
+    is_fair &= np.isfinite(points).all(axis=0)
+    if is_fair.any():
+        scales = np.maximum(output_scale(outputs[is_fair]), abs(outputs[is_fair]))
+        is_fair[is_fair] = (slacks[is_fair] <= _LOOSEST_SLACK * scales) | (scales == 0)
+    if not is_fair.any():
+        raise ValueError(
+            "self_test found no inputs where the formula is defined and rounding leaves a result "
+            "worth testing. Give the model suitable ranges with `with_ranges`, or use 'double'."
+        )
+    kept = np.flatnonzero(is_fair)[:_TEST_VECTORS]
+    return points[:, kept], outputs[kept], slacks[kept]
+
+
 def _self_test(formula: Formula, name: str, dtype: str) -> str:
     notation, scalar = DTYPES[dtype]
-    points = points_in_ranges(formula, 16 * _TEST_VECTORS).astype(scalar).astype(float)
-    points = points[:, np.sort(np.unique(points, axis=1, return_index=True)[1])]
-    outputs = values_of(formula.program, points)
-    slacks = _TEST_SLACK * rounding_bounds(formula, points, scalar)
-    fits = np.isfinite(np.vstack([points, outputs, slacks]).astype(scalar)).all(axis=0)
-    kept = np.flatnonzero(fits)[:_TEST_VECTORS]
-    if not len(kept):
-        raise ValueError(
-            "self_test found no inputs where the formula is defined. Give the model ranges where "
-            "it is, with `with_ranges`."
-        )
+    points, outputs, slacks = _test_vectors(formula, scalar)
+    where = "within its ranges" if formula.ranges else "from {} to {}".format(*UNKNOWN_RANGE)
 
     def listed(values: list[float]) -> str:
         return ", ".join(map(notation.number, values or [0]))
 
-    count, width = len(kept), max(len(points), 1)
-    rows = "".join(f"        {{{listed(row)}}},\n" for row in points.T[kept].tolist())
+    count, width = len(outputs), max(len(points), 1)
+    rows = "".join(f"        {{{listed(row)}}},\n" for row in points.T.tolist())
     return f"""
-// Runs {name} on {count} reference inputs. Returns how many results are wrong, so 0 is a pass.
+// Runs {name} on {count} reference inputs {where}.
+// Returns how many results are wrong, so 0 is a pass.
 static inline int {name}_self_test(void)
 {{
     static const {dtype} inputs[{count}][{width}] = {{
 {rows}    }};
-    static const {dtype} outputs[{count}] = {{{listed(outputs[kept].tolist())}}};
-    static const {dtype} slack[{count}] = {{{listed([float(f"{s:.2g}") for s in slacks[kept]])}}};
+    static const {dtype} outputs[{count}] = {{{listed(outputs.tolist())}}};
+    static const {dtype} slack[{count}] = {{{listed([float(f"{s:.2g}") for s in slacks])}}};
     int failures = 0;
     for (int i = 0; i < {count}; i++) {{
         const {dtype} off = {name}(inputs[i]) - outputs[i];

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from genomial.core.language.alphabet import OPERATOR
+from genomial.core.language.alphabet import OPERATOR, SYMBOL
 from genomial.core.language.program import Program, apply
 from genomial.core.suggestions import listing, suggest
 from genomial_codegen.export.formula import Formula
@@ -15,8 +15,8 @@ from genomial_codegen.notation.spreadsheet import MOST_CHARACTERS, spreadsheet
 MOST_COLUMNS = 16_384
 _MOST_NESTING = 64
 _MOST_ARGUMENTS = 255
-_LARGEST_EXPONENT = 709.78  # just short of where exp overflows
-_KEEPS_HUGE = ("add", "sub", "mul", "div", "neg", "abs", "sqrt", "min", "max")
+_LARGEST_EXPONENT = 600.0  # as good as infinite, with room left for coefficients
+_POWER_OF_HUGE = {"add": 1, "sub": 1, "mul": 1, "neg": 1, "abs": 1, "square": 2, "cube": 3}
 _TAMES_HUGE = ("div", "tanh", "atan")  # in its last argument
 
 _NAME = r"[^\W\d][\w.]*"
@@ -101,19 +101,21 @@ def _unless_blank(text: str, cells: list[str], separator: str) -> str:
 def _with_safe_exponentials(program: Program) -> Program:
     """Cap each exponent whose overflow would have a finite result, as in 1/(1 + exp(x)).
 
-    A spreadsheet has no infinity, so there the largest number must stand in for it.
+    A spreadsheet has no infinity, so a huge number must stand in. That is safe only where no other
+    `exp` or `pow` could be as huge, or tiny, beside it.
     """
-    is_tamed, to_cap = [False] * len(program), []
+    caps: dict[int, float] = {}
     for node, symbol in enumerate(program.shape):
-        if operator := OPERATOR.get(symbol):
-            children = program.children(node)
-            for child in children:
-                is_tamed[child] = is_tamed[node] and operator.name in _KEEPS_HUGE
-            is_tamed[children[-1]] |= operator.name in _TAMES_HUGE
-            if operator.name == "exp" and is_tamed[node]:
-                to_cap.append(node + 1)
-    for node in reversed(to_cap):
-        program = program.replace(node, apply("min", program.subtree(node), _LARGEST_EXPONENT))
+        name = OPERATOR[symbol].name if symbol in OPERATOR else ""
+        if name in _TAMES_HUGE:
+            shape = program.subtree(node).shape
+            if shape.count(SYMBOL["exp"]) + shape.count(SYMBOL["pow"]) == 1:
+                caps[program.children(node)[-1]] = _LARGEST_EXPONENT
+        elif name in _POWER_OF_HUGE and node in caps:
+            caps |= dict.fromkeys(program.children(node), caps[node] / _POWER_OF_HUGE[name])
+    for node in sorted(caps, reverse=True):
+        if program.shape[node] == SYMBOL["exp"]:
+            program = program.replace(node + 1, apply("min", program.subtree(node + 1), caps[node]))
     return program
 
 

@@ -12,8 +12,8 @@ from genomial_codegen.notation.printer import write_steps
 _TAKEN = re.compile(
     # Keywords of either, and what the file itself uses.
     r"""break|case|catch|classdef|continue|do|else(if)?|for|function|global|if|otherwise|parfor
-    |end(_?(if|for|while|function|switch|try_catch))?|persistent|return|spmd|switch|try|until|while
-    |unwind_protect|double|error|inf|isfinite|isnan|mod|NaN|pi|round|size|zeros|X|y|t[0-9]+""",
+    |end(_?(if|(par)?for|while|function|switch|try_catch|unwind_protect))?|persistent|return|spmd|switch|try|until|while
+    |unwind_protect(_cleanup)?|double|error|inf|isfinite|isnan|mod|NaN|pi|round|size|zeros|X|y|t[0-9]+""",
     re.VERBOSE,
 )
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
-from genomial.core.arrays import Floats
+from genomial.core.arrays import Floats, Mask
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.reference import NumpyEvaluator, evaluate, values_of
 from genomial_codegen.export.formula import Formula
@@ -14,22 +16,37 @@ _SHARE_OF_ERROR, _SHARE_OF_RANGE = 0.25, 1e-4  # a loss below either is not a re
 _FORGIVEN = (
     0.005  # the share of points that may miss, since the box can hold poles the data did not
 )
-_UNKNOWN_RANGE = (0.1, 2.0)
+_NEAREST_TO_ZERO = 1e-4  # as a share of the end of a range that holds 0
+UNKNOWN_RANGE = (0.1, 2.0)
 _FLOAT = np.finfo(np.float32)
 
 
-def points_in_ranges(formula: Formula, count: int = _POINTS) -> Floats:
-    """Seeded points where the formula is defined: even, logarithmic and at the ends. (inputs, n)"""
+def spread_over_ranges(formula: Formula, count: int = _POINTS) -> Floats:
+    """Seeded points: half spread evenly and at the ends, half by magnitude. (inputs, count)"""
     rng = np.random.default_rng(0)
-    ranges = np.array(formula.ranges or [_UNKNOWN_RANGE] * len(formula.names)).reshape(-1, 2)
+    ranges = np.array(formula.ranges or [UNKNOWN_RANGE] * len(formula.names)).reshape(-1, 2)
     points = np.repeat(ranges[:, :1], count, axis=1)
     for index in formula.program.inputs:
         low, high = ranges[index]
         shares = rng.uniform(-0.05, 1.05, count).clip(0, 1)
         points[index] = low * (1 - shares) + high * shares
-        if low > 0:
-            points[index, ::2] = low ** (1 - shares[::2]) * high ** shares[::2]
+        ends = np.where(points[index, ::2] < 0, low, high)
+        nearest = _NEAREST_TO_ZERO * ends if low <= 0 <= high else min(low, high, key=abs)
+        shares = rng.random(len(ends))
+        points[index, ::2] = np.sign(ends) * abs(nearest) ** shares * abs(ends) ** (1 - shares)
+    return points
+
+
+def points_in_ranges(formula: Formula, count: int = _POINTS) -> Floats:
+    """Those of `spread_over_ranges` where the formula is defined."""
+    points = spread_over_ranges(formula, count)
     return points[:, np.isfinite(values_of(formula.program, points))]
+
+
+def output_scale(values: Floats) -> Floats:
+    """For each value, the size beside which an error in it is large or small."""
+    low, middle, high = np.quantile(values, [0.01, 0.5, 0.99])
+    return np.asarray(np.maximum(high - low or abs(middle), abs(values - middle)))
 
 
 def rounding_bounds(formula: Formula, points: Floats, dtype: type[np.floating]) -> Floats:
@@ -44,57 +61,64 @@ def rounding_bounds(formula: Formula, points: Floats, dtype: type[np.floating]) 
 @np.errstate(all="ignore")
 def check_float(formula: Formula, tolerance: float | None) -> None:
     """Raise if single precision would be off by more than the tolerance, with the cause."""
+    can_measure = formula.ranges is not None or not formula.program.inputs
     for value in formula.program.parameters:
-        if value and not _FLOAT.tiny <= abs(value) <= _FLOAT.max:
+        is_tiny = 0 < abs(value) < _FLOAT.tiny and not can_measure and tolerance is None
+        if is_tiny or abs(value) > _FLOAT.max:
             raise _refusal(f"the constant {value!r} is outside its range", "Rescale the data")
-    if formula.ranges is None or not formula.program.inputs:
+    if not can_measure or tolerance == np.inf or not (points := points_in_ranges(formula)).shape[1]:
         return
-    points = points_in_ranges(formula)
+
     exact = values_of(formula.program, points)
-    if not len(exact):
-        return
-    allowed = _allowed_loss(formula, exact) if tolerance is None else tolerance
+    harmless = np.maximum(
+        _SHARE_OF_RANGE * output_scale(exact), _SHARE_OF_ERROR * (formula.error or 0)
+    )
+    allowed, forgiven = (harmless, _FORGIVEN) if tolerance is None else (tolerance, 0)
 
-    def misses(values: Floats) -> bool:
-        is_lost = not np.isfinite(values).all() and tolerance != np.inf
-        return is_lost or bool(np.mean(abs(values - exact) > allowed) > _FORGIVEN)
+    def is_too_much(losses: Floats) -> bool:
+        return not np.isfinite(losses).all() or bool(np.mean(abs(losses) > allowed) > forgiven)
 
-    single = evaluate(formula.program, points.astype(np.float32), np.float32)
-    if not misses(single):
-        return
-    loss = f"and the result would be off by up to {np.max(abs(single - exact)):.2g}"
-    if part := _out_of_range(formula, points):
-        raise _refusal(f"{part} overflows or underflows", "Rescale the data")
-    for index in formula.program.inputs:
+    losses = evaluate(formula.program, points.astype(np.float32), np.float32) - exact
+    if is_too_much(losses):
+        cause, remedy = _diagnose(formula, points, is_too_much)
+        if np.isfinite(worst := abs(losses).max()):
+            cause += f", so results are off by up to {worst:.2g} (`tolerance` can accept that)"
+        raise _refusal(cause, remedy)
+
+
+def _diagnose(
+    formula: Formula, points: Floats, is_too_much: Callable[[Floats], bool]
+) -> tuple[str, str]:
+    """A cause and its remedy: the first kind of rounding that is too much on its own."""
+    program = formula.program
+    lows, highs = NumpyEvaluator().ranges(Batch.of([program]), points)
+    peaks, exact = np.maximum(abs(lows), abs(highs)), values_of(program, points)
+
+    def innermost(is_flawed: Mask) -> str:
+        return formula.text(program.subtree(np.flatnonzero(is_flawed)[-1]))[:80]
+
+    if (peaks > _FLOAT.max).any():
+        return f"{innermost(peaks > _FLOAT.max)} overflows", "Rescale the data"
+    for index in program.inputs:
         coarse = points.copy()
         coarse[index] = points[index].astype(np.float32)
-        if misses(values_of(formula.program, coarse)):
+        if is_too_much(values_of(program, coarse) - exact):
             step = np.spacing(np.float32(abs(points[index]).max()))
             cause = f"it holds the input {formula.names[index]!r} only in steps of {step:.3g}"
-            raise _refusal(f"{cause}, {loss}", "Subtract an offset from that input")
-    if misses(exact.astype(np.float32)):
-        raise _refusal(f"the target is too far from 0, {loss}", "Subtract an offset from it")
-    raise _refusal(
-        f"large terms cancel, {loss}", "Take another model from the front, or centre the data"
-    )
-
-
-def _allowed_loss(formula: Formula, values: Floats) -> Floats:
-    low, middle, high = np.quantile(values, [0.01, 0.5, 0.99])
-    scale = np.maximum(high - low or abs(middle), abs(values - middle))
-    return np.asarray(np.maximum(_SHARE_OF_RANGE * scale, _SHARE_OF_ERROR * (formula.error or 0)))
-
-
-def _out_of_range(formula: Formula, points: Floats) -> str | None:
-    """The text of an innermost part that `float` cannot hold."""
-    lows, highs = NumpyEvaluator().ranges(Batch.of([formula.program]), points)
-    peaks = np.maximum(abs(lows), abs(highs))
-    nodes = np.flatnonzero((peaks > _FLOAT.max) | ((peaks > 0) & (peaks < _FLOAT.tiny)))
-    return formula.text(formula.program.subtree(nodes[-1]))[:80] if len(nodes) else None
+            return cause, "Subtract an offset from that input"
+    if peaks[0] >= _FLOAT.tiny and is_too_much(exact.astype(np.float32) - exact):
+        return "the target is too far from 0", "Subtract an offset from it"
+    is_tiny = (peaks > 0) & (peaks < _FLOAT.tiny)
+    relative_rounding = (
+        rounding_bounds(formula, points, np.float64) * 2**29
+    )  # float's 29 fewer bits
+    if is_tiny.any() and not is_too_much(relative_rounding):
+        return f"{innermost(is_tiny)} underflows", "Rescale the data"
+    return "large terms cancel", "Take another model from the front, or centre the data"
 
 
 def _refusal(cause: str, remedy: str) -> ValueError:
     return ValueError(
-        f"dtype='float' would lose accuracy: {cause}. {remedy} and fit again, or use "
-        "dtype='double'. To accept a loss, give it as `tolerance`."
+        f"dtype='float' would lose accuracy: {cause}. "
+        f"{remedy} and fit again, or use dtype='double'."
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from genomial_codegen.notation.printer import ARITHMETIC, ATOMS, Binding, Notation, Spelling
 from genomial_codegen.notation.readable import READABLE
@@ -30,12 +31,22 @@ _FUNCTIONS = {
 }
 
 
-def latex_name(name: str) -> str:
+def latex_names(names: Sequence[str]) -> list[str]:
+    """Symbols, unless two names such as `x1` and `x_1` would then look the same."""
+    symbols = list(map(_symbol, names))
+    return symbols if len(set(symbols)) == len(names) else list(map(_text, names))
+
+
+def _symbol(name: str) -> str:
     """A letter or a Greek letter's name, with any digits as a subscript. Anything else is text."""
     parts = re.fullmatch(r"([A-Za-z]+)_?([0-9]*)", name)
     if parts and (len(parts[1]) == 1 or _GREEK.fullmatch(parts[1])):
         letter = parts[1] if len(parts[1]) == 1 else f"\\{parts[1]}"
         return f"{letter}_{{{parts[2]}}}" if parts[2] else letter
+    return _text(name)
+
+
+def _text(name: str) -> str:
     printable = "".join(mark if mark.isprintable() else " " for mark in name)
     return rf"\text{{{printable.translate(_ESCAPES)}}}"
 

@@ -117,12 +117,12 @@ class Exports(ABC):
 
     def to_latex(self, digits: int | None = None) -> str:
         """The formula for LaTeX's maths mode, with constants cut to `digits` if that is given."""
-        from genomial_codegen.notation.latex import LATEX, latex_name
+        from genomial_codegen.notation.latex import LATEX, latex_names
 
         program, names = self._formula.program, self._formula.names
         if digits is not None:
             program = program.rounded(check_count(digits, "digits", 1, 17))
-        return write(program, LATEX, list(map(latex_name, names)))
+        return write(program, LATEX, latex_names(names))
 
     def to_dot(self) -> str:
         """The formula's tree, for Graphviz."""

@@ -14,13 +14,14 @@ from genomial.core.checks import check_choice
 from genomial.core.evaluation.losses import LOSSES
 from genomial.core.evaluation.polishing import fit_precisely
 from genomial.core.language.parsing import parse
-from genomial.core.language.program import Program, apply, substitute, variable
+from genomial.core.language.program import Program
 from genomial.core.search.finishing import Finished, measure
 from genomial.core.search.problem import Problem
 from genomial.inputs.numbers import refuse
 from genomial.inputs.ranges import read_ranges
 from genomial.inputs.tables import MAX_COLUMNS, checked_names, default_names, read_matching
 from genomial.inputs.training import read_data
+from genomial.models.clamping import check_ends, clamp
 from genomial.models.exports import Exports
 from genomial.models.prediction import predict_columns, predict_plain_row
 from genomial.running.backends import evaluator_named
@@ -134,14 +135,8 @@ class Model(Exports):
             return self
         if (ranges := self._ranges) is None:
             raise ValueError("this model has no ranges. Call refit(X, y) or with_ranges first.")
-
-        def held(index: int) -> Program:
-            low, high = ranges[index]
-            return apply("min", apply("max", variable(index, len(ranges)), low), high)
-
-        program, rounded = (
-            substitute(p, held) for p in (self.program, self._rounded or self.program)
-        )
+        check_ends(self._formula)
+        program, rounded = (clamp(p, ranges) for p in (self.program, self._rounded or self.program))
         return replace(self, program=program, _rounded=rounded, _unclamped=self)
 
     @property

@@ -34,6 +34,7 @@ _PITFALLS = {
     "a**b": [[0, 0, 0], [0, 2, 0], [-2, 3, 0], [-2, 0.5, 0], [0, -1, 0]],
     "a**0 + a**5 + a**-2 + a**4.0 + a**12": [[-1.5, 0, 0]],
     "1/(1 + exp(a)) + tanh(exp(b)) + exp(c)": [[1000, 1000, -1000], [1, 2, 3]],
+    "1/(1 + 2.0*exp(a))**2": [[400, 0, 0], [800, 0, 0], [1, 0, 0]],
     "exp(a)": [[1000, 0, 0]],
     "a/b": [[1, 0, 0], [0, 0, 0]],
     "sqrt(a)**2 + 0*asin(b)": [[-1, 0, 0], [1, 2, 0], [0, 1, 0]],
@@ -61,7 +62,7 @@ class Case(NamedTuple):
         nodes, adjoints = NumpyEvaluator().trace(self.model.program, self.rows.T)
         with np.errstate(all="ignore"):
             scale = np.nan_to_num(abs(nodes * adjoints), posinf=0).max(axis=0)
-            is_close = abs(values - expected) <= tolerance * scale + 1e-300
+            is_close = abs(values - expected) <= tolerance * scale + 1e-250
         agrees = np.where(np.isnan(expected), ~np.isfinite(values), is_close)
         assert agrees.all(), f"{self.model.program!r} gave {values}, not {expected}"
 

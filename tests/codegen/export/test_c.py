@@ -61,6 +61,15 @@ def test_a_self_test_catches_a_wrong_constant(tmp_path):
     assert int(*output_of(tmp_path, [spoilt], ['printf("%d", model_self_test());'])) > 10
 
 
+def test_a_self_test_is_fair_at_a_jump_and_never_toothless(tmp_path):
+    jump = Model.parse("sign(x0 - 0.3)").with_ranges({"x0": (0.3, 1)})
+    header = jump.to_c(dtype="float", self_test=True, tolerance=inf)
+    assert output_of(tmp_path, [header], ['printf("%d", model_self_test());']) == ["0"]
+    swamped = Model.parse("1e6*exp(1e-6*x0) - 1e6").with_ranges({"x0": (0, 1)})
+    with pytest.raises(ValueError, match="worth testing"):
+        swamped.to_c(dtype="float", self_test=True, tolerance=inf)
+
+
 def test_two_models_of_one_name_do_not_compile(tmp_path):
     with pytest.raises(AssertionError, match="redefinition"):
         output_of(tmp_path, [Model.parse(text).to_c() for text in ("x0", "2*x0")], [])
@@ -121,7 +130,11 @@ def test_names_that_c_would_trip_on_are_refused(name):
         ("1e6*exp(1e-6*t) - 1e6", (0, 1), "large terms cancel"),
         ("exp(t)/(1 + exp(t))", (0, 100), r"exp\(t\) overflows"),
         ("1e38*(1e8*t**4)", (1e-12, 2e-12), "underflows"),
-        ("1e-45*t", (1, 2), "constant 1e-45 is outside"),
+        ("1e-45*t", (1, 2), "1e-45 underflows"),
+        ("(1 - cos(t))/t**2", (-10, 10), "large terms cancel"),
+        ("(t + 1e6) - 1e6 + exp(-200.0*t - 100)", (0, 1), "large terms cancel"),
+        ("1e45*t", (1, 2), "constant 1e.45 is outside"),
+        ("exp(100.0)", (0, 1), "overflows"),
         ("t + 1e9", (0, 10), "target is too far from 0"),
     ],
 )

@@ -83,6 +83,10 @@ def test_cells_by_default_in_order_and_by_name():
     assert by_name == "=MAX(0.5*rate,'My, data'!$B$1)"
 
 
+def test_an_exponent_is_not_capped_beside_another():
+    assert "MIN" not in Model.parse("exp(x0)/exp(x1)").to_spreadsheet()
+
+
 def test_semicolon_locales():
     assert MODEL.to_spreadsheet(separator=";") == "=IF(COUNT(A2;B2)=2;MAX(0,5*A2;B2);NA())"
     assert "MAX(0.5*A2;B2)" in MODEL.to_spreadsheet(separator=";", decimal=".")
