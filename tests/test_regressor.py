@@ -98,6 +98,14 @@ def test_a_thousand_columns():
     assert model.error < 1e-12
 
 
+def test_a_thousand_columns_of_noise_explain_nothing():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 1000))
+    model = quick().fit(X, 3 * X[:, 17] + rng.normal(size=200)).model_
+    assert 17 in model.program.inputs
+    assert len(model.program.inputs) <= 2
+
+
 def test_a_formula_that_is_undefined_on_one_row_in_50_000_is_not_returned():
     rng = np.random.default_rng(0)
     a, gap = rng.uniform(1, 5, 50_000), rng.uniform(0.1, 2, 50_000)

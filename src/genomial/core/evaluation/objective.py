@@ -13,7 +13,7 @@ from genomial.core.evaluation.losses import Loss
 from genomial.core.evaluation.reference import evaluate
 from genomial.core.language.program import Program
 
-_EXACT_SHARE_OF_SPREAD = 1e-11
+_EXACT_SHARE_OF_SPREAD = 1e-12
 _OUTLYING = 10  # times the third quartile of the residuals
 _ROUNDING = 16 * float(np.finfo(float).eps)
 

@@ -16,7 +16,7 @@ from genomial.core.guided.curves import Part, curve_names, describe, random_curv
 from genomial.core.guided.luck import shape_luck
 from genomial.core.guided.settings import Settings
 from genomial.core.language.alphabet import PARAMETER, SYMBOL
-from genomial.core.language.program import Program, apply, variable
+from genomial.core.language.program import Program, apply, as_program, variable
 from genomial.core.search.problem import Problem
 
 _MOST_INPUTS = 96  # of a wider table, a library takes those that best match the residuals
@@ -54,7 +54,7 @@ def build_library(
     problem: Problem,
     settings: Settings,
 ) -> Library:
-    """Inputs, subtrees of the donors, and random functions and combinations of both."""
+    """A constant, inputs, subtrees of the donors, and random functions and combinations."""
 
     def distinct(programs: list[Program]) -> list[Program]:
         small = (each for each in programs if len(each.shape) <= settings.gene_size)
@@ -65,7 +65,7 @@ def build_library(
     seeds = distinct(seeds)
     parts = describe(seeds, problem.evaluator.values(Batch.of(seeds), columns))
     grown = islice(_new_genes(dice, parts, problem.operators), settings.genes * 3 // 4)
-    genes = distinct([*(part.program for part in parts), *grown])
+    genes = distinct([as_program(1.0), *(part.program for part in parts), *grown])
 
     values = problem.evaluator.values(Batch.of(genes), columns)
     unit, norms = unit_rows(values)
@@ -144,6 +144,8 @@ def _combine(dice: Random, first: Part, second: Part, operators: Sequence[str]) 
     draw = dice.random()
     if draw < 0.35 and "div" in operators and not second.low <= 0 <= second.high:
         return a / b
+    if draw > 0.95 and "sqrt" in operators and "square" in operators:
+        return apply("sqrt", apply("square", a) + apply("square", b))
     if draw < 0.8:
         return a * b
     if draw < 0.88:

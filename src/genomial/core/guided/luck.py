@@ -20,7 +20,7 @@ from genomial.core.search.choice import count_curves
 from genomial.core.search.guard import recklessness
 from genomial.core.search.problem import Problem
 
-_PER_INPUT = 0.5  # times the logarithm of how many there are to pick from
+_PER_INPUT = 0.2  # times the squared logarithm of how many there are to pick from
 _PER_CURVE = 6  # a function, or a product of two expressions
 _PER_WAVE = 8  # times the logarithm of its half turns: with many, it is a source of random numbers
 _PER_RECKLESSNESS = 10
@@ -32,7 +32,7 @@ def shape_luck(batch: Batch, n_inputs: int) -> Floats:
     """The charge for each program's inputs and curves. A linear term pays only for its input."""
     is_input = batch.nodes() - FIRST_INPUT < MAX_INPUTS  # the codes are unsigned
     inputs = np.add.reduceat(is_input.astype(float), batch.roots())
-    return _PER_INPUT * log(n_inputs) * inputs + _PER_CURVE * count_curves(batch)
+    return _PER_INPUT * log(n_inputs) ** 2 * inputs + _PER_CURVE * count_curves(batch)
 
 
 def behaviour_luck(batch: Batch, ranges: tuple[Floats, Floats], problem: Problem) -> Floats:

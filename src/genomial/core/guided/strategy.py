@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from math import log
 from operator import attrgetter
 from random import Random
@@ -13,6 +14,7 @@ from zlib import crc32
 import numpy as np
 
 from genomial.core.arrays import Indices
+from genomial.core.evaluation.evaluator import Batch
 from genomial.core.guided.admission import admit
 from genomial.core.guided.archive import Archive, Elite, entry_bars, select, take_turns
 from genomial.core.guided.baseline import linear_formulas
@@ -26,6 +28,7 @@ from genomial.core.guided.judging import rejudge
 from genomial.core.guided.parent import Parent
 from genomial.core.guided.settings import Settings
 from genomial.core.language.program import Program, as_program
+from genomial.core.search.choice import count_curves
 from genomial.core.search.pareto import pareto_front
 from genomial.core.search.problem import Problem
 
@@ -156,8 +159,12 @@ def _room(problem: Problem) -> int:
 
 
 def _front(elites: Iterable[Elite], problem: Problem) -> Archive:
-    allowed = (elite for elite in elites if elite.size <= problem.max_size)
-    return pareto_front(allowed, attrgetter("complexity"))
+    """The front, worst first, with the linear formulas' own front: a wary choice may want those."""
+    allowed = [elite for elite in elites if elite.size <= problem.max_size]
+    curves = count_curves(Batch.of([elite.program for elite in allowed]))
+    linear = [elite for elite, count in zip(allowed, curves) if not count]
+    fronts = (pareto_front(group, attrgetter("complexity")) for group in (allowed, linear))
+    return tuple(sorted(dict.fromkeys(chain(*fronts)), key=attrgetter("error"), reverse=True))
 
 
 def _nothing_tried() -> Indices:

@@ -12,17 +12,24 @@ from genomial.core.evaluation.objective import Objective
 from genomial.core.language.alphabet import OPERATOR, PARAMETER, SYMBOL
 from genomial.core.language.program import Program
 
-_PRICE_OF_A_CURVE = 11  # in nodes; it makes a linear formula the choice when evidence is thin
+# Prices, in units of one row's squared error.
+_PER_LINEAR_NODE, _PER_NODE, _PER_CURVE = 0.5, 1.5, 8
+_FOR_ANY_CURVE = 30  # makes a linear formula the choice when the evidence against it is thin
+_MOST_PER_ROW = 0.25  # caps that price, so that a dozen rows can still show a curve
 _MOST_ROWS_BELIEVED = 1_000  # with more, any gain is significant, but not worth a reader's time
 _IS_CURVE = np.array([*(op.name not in ("add", "sub", "neg") for op in OPERATOR.values()), False])
 
 
 def choose(programs: Sequence[Program], errors: Sequence[float], training: Objective) -> int:
-    """The place of the formula with the least rows * log(error**2) + nodes + price * curves."""
+    """The place of the formula with the least rows * log(error**2), plus its prices."""
+    if min(errors) <= training.exact_error:  # nothing is left to be wary of
+        return choose_by_validation(programs, errors, training)
     rows = min(training.effective_rows, _MOST_ROWS_BELIEVED)
-    misfits = 2 * rows * np.log(_comparable(errors, training))
-    prices = _PRICE_OF_A_CURVE * count_curves(Batch.of(programs)) + list(map(len, programs))
-    return int(np.argmin(misfits + prices))
+    curves, nodes = count_curves(Batch.of(programs)), np.array(list(map(len, programs)))
+    entry = min(_FOR_ANY_CURVE, _MOST_PER_ROW * rows)
+    curved = entry + _PER_NODE * nodes + _PER_CURVE * curves
+    prices = np.where(curves, curved, _PER_LINEAR_NODE * nodes)
+    return int(np.argmin(2 * rows * np.log(_comparable(errors, training)) + prices))
 
 
 def choose_by_validation(

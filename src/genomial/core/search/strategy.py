@@ -33,7 +33,7 @@ class State(Protocol):
 
     @property
     def front(self) -> Sequence[Found]:
-        """The best formulas so far, simplest first."""
+        """The best formulas so far, in order of falling error."""
 
 
 S = TypeVar("S", bound=State)

@@ -23,7 +23,8 @@ from genomial.core.language.program import apply
 
 _SUMS = (SYMBOL["add"], SYMBOL["sub"])
 _ESTIMATING_ROWS = 128
-_THRIFT = (0.3, 1.0, 1.5)  # gain is ranked over complexity to one of these powers, drawn anew
+_THRIFT = (0.3, 1, 1.5, 6)  # gain is ranked over complexity to one of these powers, drawn anew
+_SMALL = 12  # a parent of so few nodes is cheap to fit, so it tries every form of a factor
 _TRUST = 0.3  # the share of the linear step that a child starts from, where the edit is not linear
 
 
@@ -46,8 +47,6 @@ class _Graft(NamedTuple):
 
 
 def grow(parents: Sequence[Parent], shop: Workshop) -> Iterator[Child]:
-    if not shop.library.genes:
-        return
     # A young archive has few parents, and each of them may have more children.
     quota = shop.settings.growths * shop.settings.parents // len(parents)
     parents = [parent for parent in parents if parent.elite.size < shop.max_size]
@@ -143,21 +142,21 @@ def _added(parent: Parent, sites: _Sites, graft: _Graft, shop: Workshop) -> Iter
 
 
 def _scaled(parent: Parent, sites: _Sites, graft: _Graft, shop: Workshop) -> Iterator[Child]:
-    """One of three factors that all begin as 1 + c*g, and at times a plain g or 1/g."""
+    """Factors that all begin as 1 + c*g, and at times a plain g or 1/g."""
     node, gene, c = (
         sites.nodes[graft.site],
         shop.library.genes[graft.gene],
         _TRUST * graft.coefficient,
     )
-    operators, draw = shop.problem.operators, shop.dice.random()
+    operators = shop.problem.operators
     start = parent.moved(_TRUST * graft.steps)
     old = start.subtree(node)
-    if draw < 0.2 and "exp" in operators:
-        yield Child(parent, start.replace(node, old * apply("exp", c * gene)))
-    elif draw < 0.45 and "div" in operators:
-        yield Child(parent, start.replace(node, -1 / c * old / (gene + -1 / c)), spare=2)
-    else:
-        yield Child(parent, start.replace(node, c * old * (gene + 1 / c)), spare=2)
+    forms = [Child(parent, start.replace(node, c * old * (gene + 1 / c)), spare=2)]
+    if "div" in operators:
+        forms.append(Child(parent, start.replace(node, -1 / c * old / (gene + -1 / c)), spare=2))
+    if "exp" in operators:
+        forms.append(Child(parent, start.replace(node, old * apply("exp", c * gene))))
+    yield from forms if parent.elite.size <= _SMALL else [shop.dice.choice(forms)]
 
     weights = sites.directions[graft.site] ** 2
     typical = float(weights @ shop.library.values[graft.gene] * shop.library.norms[graft.gene])
