@@ -3,6 +3,7 @@
 python -m tests.benchmarks.accuracy DATA/real
 """
 
+import gc
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from time import perf_counter
@@ -27,6 +28,7 @@ def measure(split, options):
         Regressor(generations=1).fit(split.X[:50], split.y[:50])  # warm the kernel
         for seconds in options.seconds:
             search = Regressor(operators=OPERATORS, time_limit=seconds, random_state=split.seed)
+            gc.collect()  # or the fit may pay for the garbage of scoring the last one
             start = perf_counter()
             search.fit(split.X, split.y)
             taken.append(perf_counter() - start)

@@ -151,9 +151,9 @@ def _scaled(parent: Parent, sites: _Sites, graft: _Graft, shop: Workshop) -> Ite
     operators = shop.problem.operators
     start = parent.moved(_TRUST * graft.steps)
     old = start.subtree(node)
-    forms = [Child(parent, start.replace(node, c * old * (gene + 1 / c)), spare=2)]
+    forms = [Child(parent, start.replace(node, old * (c * gene + 1)), spare=2)]
     if "div" in operators:
-        forms.append(Child(parent, start.replace(node, -1 / c * old / (gene + -1 / c)), spare=2))
+        forms.append(Child(parent, start.replace(node, old / (-c * gene + 1)), spare=2))
     if "exp" in operators:
         forms.append(Child(parent, start.replace(node, old * apply("exp", c * gene))))
     yield from forms if parent.elite.size <= _SMALL else [shop.dice.choice(forms)]
