@@ -14,18 +14,19 @@ _LEAST_NOVELTY = 1e-10  # of a column's variance, that the columns before it mus
 
 
 def linear_formulas(rows: Objective, max_size: int) -> Iterator[Program]:
-    """Sums of ever more inputs. Each adds the input that explains most of what is left."""
+    """Sums of ever more inputs, each adding the one that explains most, and those inputs alone."""
     scale = np.sqrt(rows.weights)
     columns = (rows.columns - (rows.columns @ rows.weights)[:, None]) * scale
     residuals = (rows.target - rows.mean) * scale
     least = _LEAST_NOVELTY * np.einsum("ij,ij->i", rows.columns, rows.columns * rows.weights)
     formula = as_program(rows.mean)
-    for _ in range((max_size - 1) // _NODES_PER_TERM):
+    for _ in range(max(1, (max_size - 1) // _NODES_PER_TERM)):
         lengths = np.einsum("ij,ij->i", columns, columns)
         gains = np.where(lengths > least, (columns @ residuals) ** 2 / lengths, 0)
         best = int(gains.argmax())
         if not gains[best] > 0:
             return
+        yield variable(best, len(columns))
         direction = columns[best] / np.sqrt(lengths[best])
         columns -= np.outer(columns @ direction, direction)
         formula += 0.0 * variable(best, len(columns))  # fitting finds the coefficients

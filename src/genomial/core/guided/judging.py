@@ -21,6 +21,7 @@ from genomial.core.search.problem import Problem
 
 _REFIT = Pace(iterations=4, tolerance=3e-4)
 _ONE_ROW_LEVERAGE, _ONE_ROW_PENALTY = 0.9, 1.2
+_OUTSIZED_WEIGHT = 20  # times the mean
 _MOST_CANCELLATION = 1e3  # how many times the target's size a parameter's effect may be
 _MOST_PARAMETERS_PER_ROW = 2 / 3  # with one for nearly every row, anything fits exactly
 
@@ -66,7 +67,8 @@ def _leave_one_out(fit: Fit, sample: Objective, problem: Problem) -> Floats:
     values, leverages = problem.evaluator.variances(
         fit.batch, sample.columns, whiten(fit.curvatures)
     )
-    leverages *= sample.weights
+    # A row of outsized weight is one that the user wants met, so it is never left out.
+    leverages *= np.where(sample.weights * len(sample) < _OUTSIZED_WEIGHT, sample.weights, 0)
     residuals = np.subtract(sample.target, values, out=values)
     residuals /= np.maximum(1 - leverages, 1e-3)
     # A term that serves one row fits it perfectly, and 0 / 0 would hide that.

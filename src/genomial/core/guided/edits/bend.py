@@ -15,7 +15,7 @@ from genomial.core.evaluation.evaluator import Batch
 from genomial.core.guided.curves import curve_names, describe, random_curve
 from genomial.core.guided.edits.workshop import Child, Workshop
 from genomial.core.guided.parent import Parent
-from genomial.core.language.alphabet import ARITY
+from genomial.core.language.alphabet import OPERATOR
 from genomial.core.language.program import variable
 
 _NODES_PER_BEND = 3
@@ -50,7 +50,9 @@ def _gain_of_squaring(parent: Parent, nodes: list[int], weights: Floats) -> Floa
 def _bent(
     parent: Parent, node: int, weights: Floats, names: list[str], shop: Workshop
 ) -> Iterator[Child]:
-    is_traded = ARITY.get(parent.program.shape[node]) == 1 and shop.dice.random() < 0.5
+    operator = OPERATOR.get(parent.program.shape[node])
+    is_curve = operator is not None and operator.name in names and node + 1 in parent.branches
+    is_traded = is_curve and shop.dice.random() < 0.5
     inner = node + 1 if is_traded else node
     column = parent.values[inner, None]
     for part in describe([_ARGUMENT], column):
