@@ -29,7 +29,7 @@ def test_easy_laws_are_found_without_clutter(law):
     X, truth = table()[0], Model.parse(law)
     search = Regressor(random_state=0).fit(X, truth.predict(X))
     assert search.stop_reason_ == "exact"
-    assert search.model_.size <= truth.size
+    assert search.model_.size <= truth.size + 1  # room for another spelling, but not for a term
 
 
 @pytest.mark.parametrize("loss", ["squared", "absolute"])

@@ -58,7 +58,7 @@ def plot(options, ours, theirs):
     )
     axes.margins(0.08, 0.12)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="upper left")
+    axes.legend(frameon=False, loc="lower left")
     return figure
 
 

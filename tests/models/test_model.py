@@ -62,6 +62,19 @@ def test_sympy_leaves_huge_constants_unevaluated(text):
     assert Model.parse(text).to_sympy().has(sympy.Pow, sympy.exp)
 
 
+def test_sympy_does_not_hang_on_nested_functions():
+    text = "x0"
+    for k in range(8):
+        text = f"max(abs(x1), exp(0.5*tanh(({text} + x{k})**2*x1/(x2 + 1.5))))"
+    assert Model.parse(text).to_sympy().count(sympy.tanh) == 8
+
+
+def test_sympy_gives_the_expression_that_one_would_type():
+    a, b, _ = sympy.symbols(NAMES)
+    expression = Model.parse("b*tanh(a)*sin(a) + abs(b) - a**2 + max(a, b)", NAMES).to_sympy()
+    assert expression == b * sympy.tanh(a) * sympy.sin(a) + abs(b) - a**2 + sympy.Max(a, b)
+
+
 def test_deep_formulas_work_or_are_refused():
     model = Model.parse("abs(" * 5_000 + "x0" + ")" * 5_000)
     assert model.predict([-2]) == [2]

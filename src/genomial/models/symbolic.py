@@ -13,20 +13,22 @@ from genomial.core.language.program import Program
 MAX_DEPTH = 128  # SymPy recurses several frames for each level
 _MOST_BITS = 4096  # SymPy works constants out exactly, and 9**9**9 would take it hours
 
+# Asked whether one of these is real, SymPy expands its argument, which can take hours. So a formula
+# is built around stand-ins that SymPy knows nothing of, and the real functions go in afterwards.
+_STAND_INS = {name: sympy.Function(name) for name in ("tanh", "Abs", "sign", "Min", "Max")}
+_REAL = {stand_in: getattr(sympy, name) for name, stand_in in _STAND_INS.items()}
+
 _SPELLINGS: dict[str, Callable[..., sympy.Expr]] = {
     "add": lambda a, b: a + b,
     "sub": lambda a, b: a - b,
     "mul": lambda a, b: a * b,
     "div": lambda a, b: a * sympy.zoo if b.is_Number and b.is_zero else a / b,
     "neg": lambda a: -a,
-    "abs": sympy.Abs,
     "square": lambda a: _power(a, sympy.Integer(2)),
     "cube": lambda a: _power(a, sympy.Integer(3)),
     "pow": lambda a, b: _power(a, b),
     "exp": lambda a: sympy.exp(a, evaluate=_size_of_constant(a) <= _MOST_BITS),
-    # Ordering their arguments takes SymPy exponential time when they nest.
-    "min": lambda a, b: sympy.Min(a, b, evaluate=False),
-    "max": lambda a, b: sympy.Max(a, b, evaluate=False),
+    **{name.lower(): stand_in for name, stand_in in _STAND_INS.items()},
 }
 
 
@@ -36,7 +38,15 @@ def to_sympy(program: Program, names: Sequence[str]) -> sympy.Expr:
             f"the formula nests {program.depth:,} deep, and to_sympy takes at most {MAX_DEPTH}. "
             "Convert its parts one by one."
         )
-    return program.fold(lambda index: sympy.Symbol(names[index]), _number, _apply, sympy.pi)
+    built = program.fold(lambda index: sympy.Symbol(names[index]), _number, _apply, sympy.pi)
+    return _without_stand_ins(built)
+
+
+def _without_stand_ins(expression: sympy.Expr) -> sympy.Expr:
+    if not expression.args:
+        return expression
+    function = _REAL.get(expression.func, expression.func)
+    return function(*map(_without_stand_ins, expression.args), evaluate=False)
 
 
 def _number(value: float) -> sympy.Expr:
