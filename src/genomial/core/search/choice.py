@@ -13,7 +13,7 @@ from genomial.core.language.alphabet import OPERATOR, PARAMETER, SYMBOL
 from genomial.core.language.program import Program
 
 # Prices, in units of one row's squared error.
-_PER_LINEAR_NODE, _PER_NODE, _PER_CURVE = 0.5, 1.5, 8
+_PER_LINEAR_NODE, _PER_NODE, _PER_CURVE = 0.5, 1, 6
 _FOR_ANY_CURVE = 30  # makes a linear formula the choice when the evidence against it is thin
 _MOST_PER_ROW = 0.25  # caps that price, so that a dozen rows can still show a curve
 _MOST_ROWS_BELIEVED = 1_000  # with more, any gain is significant, but not worth a reader's time
