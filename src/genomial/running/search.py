@@ -11,7 +11,7 @@ from genomial.core.evaluation.losses import LOSSES
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import values_of
 from genomial.core.language.program import Program
-from genomial.core.search.choice import choose, choose_by_validation
+from genomial.core.search.choice import choose, choose_most_accurate
 from genomial.core.search.finishing import error_on, finish
 from genomial.core.search.problem import Problem
 from genomial.core.search.strategy import State, Strategy
@@ -88,7 +88,7 @@ class Search:
         errors = [each.error for each in state.front]
         if self.validation:
             errors = self._validation_errors(self.validation, programs)
-            place = choose_by_validation(programs, errors, self.validation)
+            place = choose_most_accurate(programs, errors, self.validation)
         else:
             place = choose(programs, errors, self.problem.objective)
         record = Record(

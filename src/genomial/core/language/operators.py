@@ -10,7 +10,6 @@ from types import MappingProxyType
 import numpy as np
 
 from genomial.core.arrays import Floats, Mask
-from genomial.core.suggestions import suggest
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +74,3 @@ _TABLE = (
 )
 
 OPERATORS: Mapping[str, Operator] = MappingProxyType({each.name: each for each in _TABLE})
-
-
-def operator_named(name: str) -> Operator:
-    if name not in OPERATORS:
-        raise ValueError(f"unknown operator {name!r}. {suggest(name, OPERATORS)}")
-    return OPERATORS[name]

@@ -23,7 +23,7 @@ _IS_CURVE = np.array([*(op.name not in ("add", "sub", "neg") for op in OPERATOR.
 def choose(programs: Sequence[Program], errors: Sequence[float], training: Objective) -> int:
     """The place of the formula with the least rows * log(error**2), plus its prices."""
     if min(errors) <= training.exact_error:  # nothing is left to be wary of
-        return choose_by_validation(programs, errors, training)
+        return choose_most_accurate(programs, errors, training)
     rows = min(training.effective_rows, _MOST_ROWS_BELIEVED)
     curves, nodes = count_curves(Batch.of(programs)), np.array(list(map(len, programs)))
     entry = min(_FOR_ANY_CURVE, _MOST_PER_ROW * rows)
@@ -32,11 +32,11 @@ def choose(programs: Sequence[Program], errors: Sequence[float], training: Objec
     return int(np.argmin(2 * rows * np.log(_comparable(errors, training)) + prices))
 
 
-def choose_by_validation(
-    programs: Sequence[Program], errors: Sequence[float], validation: Objective
+def choose_most_accurate(
+    programs: Sequence[Program], errors: Sequence[float], rows: Objective
 ) -> int:
     """The place of the formula with the least error, and of equals the smallest."""
-    return int(np.lexsort(np.array([list(map(len, programs)), _comparable(errors, validation)]))[0])
+    return int(np.lexsort(np.array([list(map(len, programs)), _comparable(errors, rows)]))[0])
 
 
 def count_curves(batch: Batch) -> Indices:

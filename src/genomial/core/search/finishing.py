@@ -12,7 +12,7 @@ from genomial.core.evaluation.evaluator import Batch, Evaluator
 from genomial.core.evaluation.fitting import Pace, fit_parameters
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program, as_program
-from genomial.core.search.choice import choose, choose_by_validation
+from genomial.core.search.choice import choose, choose_most_accurate
 from genomial.core.search.guard import well_behaved
 from genomial.core.search.pareto import pareto_front
 from genomial.core.search.problem import Problem
@@ -56,18 +56,13 @@ def finish(
     measured, programs = [f for f, _ in defined], [f.program for f, _ in defined]
     if validation:
         errors = [error_on(validation, program, problem.evaluator) for program in programs]
-        chosen = measured[choose_by_validation(programs, errors, validation)]
+        chosen = measured[choose_most_accurate(programs, errors, validation)]
     else:
         rows = problem.objective.tempered(problem.over_table(found[-1].program))
-        errors = [
-            overfit
-            * (
-                f.error
-                if rows is problem.objective
-                else error_on(rows, f.program, problem.evaluator)
-            )
-            for f, overfit in defined
-        ]
+        errors = [formula.error for formula in measured]
+        if rows is not problem.objective:
+            errors = [error_on(rows, program, problem.evaluator) for program in programs]
+        errors = [overfit * error for error, (_, overfit) in zip(errors, defined)]
         chosen = measured[choose(programs, errors, problem.objective)]
     # What is no larger and fits the training rows better, yet was not chosen, is overfitted.
     others = [f for f in measured if f.size > chosen.size or f.error > chosen.error]
