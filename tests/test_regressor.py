@@ -200,7 +200,7 @@ def test_eight_and_eight_generations_equal_sixteen(validation):
 def test_continuing_on_new_data_scores_everything_again():
     X, y = table()
     search = quick(generations=30).fit(X, y).fit_partial(X, 5 * y, generations=0)
-    assert str(search.model_) == "10.0*x0*x1 + 5.0"
+    assert str(search.model_) == "10*x0*x1 + 5"
     assert all(m.error == pytest.approx(rmse(m, X, 5 * y)) for m in search.front_)
 
 
@@ -228,4 +228,4 @@ def test_the_front_prints_as_a_table():
     lines = str(quick(generations=30).fit(*table()).front_).splitlines()
     assert lines[0].split() == ["size", "RMSE", "formula"]
     assert lines[-1].startswith("*    7")
-    assert lines[-1].index("2.0*x0*x1 + 1.0") == lines[0].index("formula")
+    assert lines[-1].index("2*x0*x1 + 1") == lines[0].index("formula")

@@ -7,7 +7,7 @@ import pytest
 from tests.support import ROOT, run_python
 
 pytestmark = pytest.mark.skipif(
-    not all(map(find_spec, ["pyoperon", "sklearn", "matplotlib"])),
+    not all(map(find_spec, ["pyoperon", "gplearn", "sklearn", "matplotlib"])),
     reason="the `benchmark` extra is not installed",
 )
 
@@ -43,6 +43,12 @@ def test_prediction():
 
 def test_latency():
     assert "with compiling" in output_of("latency", "--rows", 1000)
+
+
+def test_laws(tmp_path):
+    (tmp_path / "feynman.csv").write_text("name,formula,variables\nwork,F*d,F:1:5;d:1:5\n")
+    arguments = "--suites", "Feynman", "--noise", 0, "--seconds", 1, "--cache", tmp_path
+    assert "| Feynman | 0 | 1 | **1** |" in output_of("laws", tmp_path, *arguments)
 
 
 def test_nist(tmp_path):

@@ -19,7 +19,7 @@ def test_generations():
 
 def test_an_exact_fit_ends_the_call():
     search = quick(generations=1000).fit(*table())
-    assert (search.stop_reason_, str(search.model_)) == ("exact", "2.0*x0*x1 + 1.0")
+    assert (search.stop_reason_, str(search.model_)) == ("exact", "2*x0*x1 + 1")
     assert len(search.history_) < 20
 
 

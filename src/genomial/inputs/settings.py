@@ -15,8 +15,8 @@ from genomial.core.language.operators import OPERATORS
 from genomial.core.search.strategy import Strategy
 
 DEFAULT_OPERATORS = (
-    *("add", "sub", "mul", "div", "square", "cube", "sqrt"),
-    *("pow", "exp", "log", "sin", "cos", "tanh"),
+    *("add", "sub", "mul", "div", "neg", "square", "cube", "sqrt"),
+    *("pow", "exp", "log", "sin", "cos", "tanh", "asin"),
 )
 LARGEST_MAX_SIZE = 256
 

@@ -12,8 +12,9 @@ from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import values_of
 from genomial.core.language.program import Program
 from genomial.core.search.choice import choose, choose_most_accurate
-from genomial.core.search.finishing import error_on, finish
+from genomial.core.search.finishing import error_on, finish, measure, refit
 from genomial.core.search.problem import Problem
+from genomial.core.search.sampling import MOST_SAMPLED
 from genomial.core.search.strategy import State, Strategy
 from genomial.inputs.training import Data, hold_out
 from genomial.models.front import Front
@@ -110,14 +111,15 @@ class Search:
         """Whether the last formula, which fits the sample exactly, fits every row exactly too."""
         program = self.state.front[-1].program
         if self._checked[0] != program:
-            best = finish(self.state.front[-1:], self.problem)[1]
-            self._checked = program, best.error <= self.problem.objective.exact_error
+            sample = self.problem.sample(MOST_SAMPLED).tempered(program)
+            error = measure(refit([program], sample, self.problem)[0], self.problem)[0].error
+            self._checked = program, error <= self.problem.objective.exact_error
         return self._checked[1]
 
     def _finish(self) -> Front:
         if self.validation and isinstance(self.task.validation, Data):
             self._warn_of_veto(self.validation)
-        formulas, chosen = finish(self.state.front, self.problem, self.validation)
+        formulas, chosen = finish(self.state, self.problem, self.validation)
         models = fitted_models(formulas, self.task.data.names, self.problem)
         return Front(models, models[formulas.index(chosen)])
 

@@ -23,7 +23,10 @@ BUDGET = 120  # generations, when the user sets no limit; a sample bounds what e
 PATIENCE = 50  # generations without progress, when the user sets no limit or gives validation rows
 _PROGRESS = 2e-3  # the least change in error that counts, as a share of it
 _POLISHING = 6  # generations that an exact fit gets to become shorter
+# It gets one more for each node past a count. Parameters weigh more: with many, anything fits.
+_PLAINLY_SHORT, _NODES_PER_PARAMETER = 20, 3
 _RETIMING = 1.5  # finishing is timed anew whenever the front's formulas have grown this much
+_SNAPPING = 4  # about as much work as finishing this many more formulas
 _MEASURING = 1.5  # finishing's other work on a formula, in passes that only take its error
 
 
@@ -70,8 +73,11 @@ class StopRules:
     def _is_exact(self) -> bool:
         search = self._search
         rounding = search.problem.objective.exact_error
-        recent = search.history[max(search.born, len(search.history) - _POLISHING) :]
-        if len(recent) < _POLISHING or any(record["error"] > rounding for record in recent):
+        best = search.state.front[-1].program
+        doubt = len(best) + _NODES_PER_PARAMETER * len(best.parameters) - _PLAINLY_SHORT
+        patience = _POLISHING + max(0, doubt)
+        recent = search.history[max(search.born, len(search.history) - patience) :]
+        if len(recent) < patience or any(record["error"] > rounding for record in recent):
             return False
         return recent[0]["chosen_size"] == recent[-1]["chosen_size"] and search.is_exact()
 
@@ -101,7 +107,8 @@ class _Deadline:
         if middle.size >= _RETIMING * self._timed_nodes:
             self._timed_nodes = middle.size
             self._seconds_per_node = self._time_finishing(middle.program) / _work(middle.size)
-        finishing = self._seconds_per_node * sum(_work(formula.size) for formula in front)
+        work = sum(_work(formula.size) for formula in front) + _SNAPPING * _work(middle.size)
+        finishing = self._seconds_per_node * work
         end = perf_counter() - self._began + finishing
         growth, self._last_end = max(0, end - self._last_end), end
         return end + growth / 2 > self._seconds

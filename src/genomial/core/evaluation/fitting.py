@@ -65,10 +65,12 @@ def fit_parameters(
     evaluator: Evaluator,
     pace: Pace,
     bars: Floats | None = None,
+    is_free: Mask | bool = True,
 ) -> Fit:
     """Lower each program's error from where its parameters stand. No error ever rises.
 
     With `bars` the fit is a race, which a program leaves once it cannot hope to get below its bar.
+    `is_free` tells, by place, which parameters may move.
     """
     batch, degree = Batch.of(programs), objective.loss.degree
     smoothing = np.full(len(programs), objective.spread + objective.exact_error)
@@ -98,7 +100,7 @@ def fit_parameters(
             try_out(stuck, None)
         steepest = np.maximum(pace.memory * steepest, np.einsum("bii->bi", curvatures))
         steps = _damped_steps(
-            curvatures[running], gradients[running], steepest[running], damping[running]
+            curvatures[running], gradients[running], steepest[running] * is_free, damping[running]
         )
         gains, current = np.einsum("ij,ij->i", steps, gradients[running]), losses[running]
         hopeful = (gains > pace.tolerance * current) & (

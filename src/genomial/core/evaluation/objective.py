@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from genomial.core.arrays import Floats
+from genomial.core.arrays import Floats, Indices
 from genomial.core.evaluation.losses import Loss
 from genomial.core.evaluation.reference import evaluate
 from genomial.core.language.program import Program
@@ -36,6 +36,10 @@ class Objective:
 
     def __len__(self) -> int:
         return len(self.target)
+
+    def take(self, rows: Indices) -> Objective:
+        columns, weights = np.ascontiguousarray(self.columns[:, rows]), self.weights[rows]
+        return Objective(columns, self.target[rows], weights / weights.sum(), self.loss)
 
     def error(self, residuals: Floats) -> Any:
         """The loss in the target's units. The last axis of `residuals` runs over the rows."""

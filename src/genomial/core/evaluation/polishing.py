@@ -8,7 +8,6 @@ from genomial.core.evaluation.evaluator import Evaluator
 from genomial.core.evaluation.fitting import Pace, fit_parameters
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import values_of
-from genomial.core.language.alphabet import PARAMETER
 from genomial.core.language.program import Program
 
 _THOROUGH = Pace(iterations=3000, tolerance=1e-15, damping=1e-2, ease=1 / 3, stiffen=2, memory=0.9)
@@ -37,7 +36,7 @@ def fit_precisely(program: Program, objective: Objective, evaluator: Evaluator) 
 def _gauss_newton(
     program: Program, error: float, objective: Objective, evaluator: Evaluator
 ) -> Program:
-    slots = [node for node, symbol in enumerate(program.shape) if symbol == PARAMETER]
+    slots = program.slots
     residuals = objective.target - values_of(program, objective.columns)
     scale = objective.root_weights(residuals, _SMOOTHING * error + objective.exact_error)
     triangle = np.empty((0, len(slots) + 1))

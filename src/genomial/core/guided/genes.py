@@ -64,7 +64,7 @@ def build_library(
     seeds += [_random_subtree(dice, dice.choice(donors)) for _ in range(settings.genes // 4)]
     seeds = distinct(seeds)
     parts = describe(seeds, problem.evaluator.values(Batch.of(seeds), columns))
-    grown = islice(_new_genes(dice, parts, problem.operators), settings.genes * 3 // 4)
+    grown = islice(new_genes(dice, parts, problem.operators), settings.genes * 3 // 4)
     genes = distinct([as_program(1.0), *(part.program for part in parts), *grown])
 
     values = problem.evaluator.values(Batch.of(genes), columns)
@@ -119,7 +119,7 @@ def _random_subtree(dice: Random, program: Program) -> Program:
     return program.subtree(node + 2 if program.shape.startswith(_WITH_COEFFICIENT, node) else node)
 
 
-def _new_genes(dice: Random, parts: list[Part], operators: Sequence[str]) -> Iterator[Program]:
+def new_genes(dice: Random, parts: list[Part], operators: Sequence[str]) -> Iterator[Program]:
     parts = [part for part in parts if abs(part.low) < _FAR_FROM_ZERO * (part.high - part.low)]
     leaves = [part for part in parts if len(part.program) == 1] or parts
     if "div" in operators:

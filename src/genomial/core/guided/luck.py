@@ -24,6 +24,7 @@ _PER_INPUT = 0.2  # times the squared logarithm of how many there are to pick fr
 _PER_CURVE = 6  # a function, or a product of two expressions
 _PER_WAVE = 8  # times the logarithm of its half turns: with many, it is a source of random numbers
 _PER_RECKLESSNESS = 10
+_FREE_TO_BE_RECKLESS = 4  # parameters; with fewer, a good fit speaks for the formula's shape
 
 _IS_WAVE = np.array([*(each.name in PERIODIC for each in OPERATOR.values()), False])
 
@@ -41,11 +42,11 @@ def behaviour_luck(batch: Batch, ranges: tuple[Floats, Floats], problem: Problem
     waves = np.flatnonzero(_IS_WAVE.take(batch.nodes(), mode="clip"))
     charges = np.zeros(len(lows))
     charges[waves] = _PER_WAVE * np.log(np.hypot(1, (highs - lows)[waves + 1] / np.pi))
-    return np.add.reduceat(charges, batch.roots()) + _PER_RECKLESSNESS * recklessness(
-        batch, problem
-    )
+    freedom = np.minimum(np.count_nonzero(batch.parameters, axis=1) / _FREE_TO_BE_RECKLESS, 1)
+    reckless = _PER_RECKLESSNESS * freedom * recklessness(batch, problem)
+    return np.asarray(np.add.reduceat(charges, batch.roots()) + reckless)
 
 
-def markup(luck: Floats, sample: Objective) -> Floats:
+def markup(luck: Floats | float, sample: Objective) -> Floats:
     """The factor by which a charge raises an error."""
     return np.asarray(np.exp(luck / (2 * sample.effective_rows)))

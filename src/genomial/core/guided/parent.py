@@ -52,7 +52,7 @@ class Parent:
         scale = rows.root_weights(residuals, _SMOOTHING * elite.fitted_error)
         adjoints *= scale
         residuals *= scale
-        slots = [node for node, symbol in enumerate(shape) if symbol == PARAMETER]
+        slots = elite.program.slots
         branches = [node for node, symbol in enumerate(shape) if symbol != PARAMETER]
         basis, unmix = orthonormalise(adjoints[slots])
         unexplained = residuals - (basis @ residuals) @ basis

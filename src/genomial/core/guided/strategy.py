@@ -15,6 +15,7 @@ import numpy as np
 
 from genomial.core.arrays import Indices
 from genomial.core.evaluation.evaluator import Batch
+from genomial.core.evaluation.objective import Objective
 from genomial.core.guided.admission import admit
 from genomial.core.guided.archive import Archive, Elite, entry_bars, select, take_turns
 from genomial.core.guided.baseline import linear_formulas
@@ -25,6 +26,7 @@ from genomial.core.guided.edits.swap import swap
 from genomial.core.guided.edits.workshop import Child, Workshop
 from genomial.core.guided.genes import build_library
 from genomial.core.guided.judging import rejudge
+from genomial.core.guided.laws.hunt import Hunt, pursue
 from genomial.core.guided.parent import Parent
 from genomial.core.guided.settings import Settings
 from genomial.core.language.program import Program, as_program
@@ -38,10 +40,16 @@ if TYPE_CHECKING:
 _EDITS = (grow, swap, bend, prune, pin)
 _FIRST_DOUBLING = 4  # the generation at which the sample first grows
 _ANCHOR_PERIOD = 4  # generations
+_FLOOR_PERIOD, _MOST_ROWS_AT_FLOOR = 10, 8192  # at the noise floor the sample doubles this often
+_GROWN, _SHORT, _NO_BETTER = 8, 32, 1.004  # an age, a complexity, and a ratio of errors
+_HUNT_PERIOD = 6  # generations between its rounds, without a sign of a law
+_ACCURATE = 0.02  # of the target's spread
+_PLAINLY_SHORT = 14  # a complexity
 _LEAST_ROOM = 9
 _SCOUT_SIZES = (16, 22, 32)
 _OVERSIZE = 1  # nodes by which a child may seem too large, since `spare` is a guess
 _REMEMBERED_SHAPES = 1 << 15
+_RUNNER_UP, _MOST_RUNNERS_UP = 1.01, 8
 _SECOND_CHANCE = 0.1  # that a shape is fitted again, perhaps from a better start
 
 
@@ -58,6 +66,7 @@ class State:
         shelved: During a scouting run, the main archive.
         front: The best formulas ever seen, of those within the problem's `max_size`.
         tried: Checksums of shapes already fitted. A new one overwrites an old one in its slot.
+        hunt: The side search for an exact law.
     """
 
     age: int
@@ -68,6 +77,16 @@ class State:
     shelved: Archive
     front: Archive
     tried: Indices
+    hunt: Hunt
+
+    @property
+    def runners_up(self) -> list[Elite]:
+        """Short formulas that only noise may have kept off the front."""
+        bar = self.front[-1].error * _RUNNER_UP
+        shapes = {elite.program.shape for elite in self.front}
+        close = {e.program.shape: e for e in self.shelved + self.archive if e.error <= bar}
+        others = (elite for shape, elite in close.items() if shape not in shapes)
+        return sorted(others, key=attrgetter("complexity"))[:_MOST_RUNNERS_UP]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,13 +101,17 @@ class Guided(Settings):
         allowed = [guess for guess in guesses if problem.allows(guess)]
         anchor = allowed[-1] if allowed else as_program(problem.objective.centre)
         linear = linear_formulas(problem.sample(self.most_rows).tempered(anchor), problem.max_size)
-        return self._from_programs([*allowed, *linear], 0, anchor, problem)
+        return self._from_programs(
+            [*allowed, *linear], _or_all(self.first_rows, problem), anchor, problem
+        )
 
     @np.errstate(all="ignore")
     def step(self, state: State, problem: Problem, rng: Generator) -> State:
         dice = Random(int(rng.integers(1 << 62)))
         state = self._scout(self._resample(state, problem), problem, dice)
         sample = problem.sample(state.rows).tempered(state.anchor)
+        if _is_hunting(state, problem):
+            state = self._hunt(state, sample, problem, dice, rng)
         screen = problem.sample(min(state.rows, self.screening_rows)).tempered(state.anchor)
 
         elites, archive = take_turns(rng, state.archive, self.parents)
@@ -110,31 +133,42 @@ class Guided(Settings):
             tried=tried,
         )
 
-    def _sample_rows(self, age: int, problem: Problem) -> int:
-        """Few rows while gains are large, and more as they get small."""
+    def _hunt(
+        self, state: State, sample: Objective, problem: Problem, dice: Random, rng: Generator
+    ) -> State:
+        hunt, formulas = pursue(state.hunt, state.front[-1], problem, dice, rng)
+        newcomers = rejudge(formulas, sample, problem) if formulas else []
+        archive = select([*state.archive, *newcomers], self.per_complexity)
+        front = _front([*state.front, *newcomers], problem)
+        return replace(state, hunt=hunt, archive=archive, front=front)
+
+    def _sample_rows(self, state: State, problem: Problem) -> int:
+        """Few rows while gains are large, and more as they get small or noise hides them."""
+        age = state.age
         doublings = 1 + int(log(age / _FIRST_DOUBLING, 3)) if age >= _FIRST_DOUBLING else 0
-        rows = min(self.first_rows << doublings, self.most_rows)
-        everything = len(problem.objective)
-        return everything if 1.5 * rows > everything else rows
+        rows = max(state.rows, min(self.first_rows << doublings, self.most_rows))
+        if age % _FLOOR_PERIOD == 0 and not state.shelved and _is_at_noise_floor(state):
+            rows = max(rows, min(2 * state.rows, _MOST_ROWS_AT_FLOOR))
+        return _or_all(rows, problem)
 
     def _resample(self, state: State, problem: Problem) -> State:
         """Judge everything again if the sample is due to grow, or its outliers to be told anew."""
         best = state.front[-1].program
         is_due = problem.objective.loss.is_robust and state.age % _ANCHOR_PERIOD == 0
         is_stale = is_due and not state.shelved and best.shape != state.anchor.shape
-        if self._sample_rows(state.age, problem) == state.rows and not is_stale:
+        if (rows := self._sample_rows(state, problem)) == state.rows and not is_stale:
             return state
         programs = [elite.program for elite in state.archive + state.shelved + state.front]
-        return self._from_programs(programs, state.age, best, problem)
+        fresh = self._from_programs(programs, rows, best, problem)
+        return replace(fresh, age=state.age, hunt=state.hunt)
 
     def _from_programs(
-        self, programs: list[Program], age: int, anchor: Program, problem: Problem
+        self, programs: list[Program], rows: int, anchor: Program, problem: Problem
     ) -> State:
-        rows = self._sample_rows(age, problem)
         distinct = list(dict.fromkeys([as_program(problem.objective.centre), *programs]))
         elites = rejudge(distinct, problem.sample(rows).tempered(anchor), problem)
         archive, front = select(elites, self.per_complexity), _front(elites, problem)
-        return State(age, rows, anchor, _room(problem), archive, (), front, _nothing_tried())
+        return State(0, rows, anchor, _room(problem), archive, (), front, _nothing_tried(), Hunt())
 
     def _scout(self, state: State, problem: Problem, dice: Random) -> State:
         """Now and then shelve the archive and start afresh. Merge the two afterwards."""
@@ -151,6 +185,26 @@ class Guided(Settings):
             archive = select(state.shelved + state.archive, self.per_complexity)
             return replace(state, max_size=_room(problem), archive=archive, shelved=())
         return state
+
+
+def _is_hunting(state: State, problem: Problem) -> bool:
+    """Most tables hold no law, so the hunt gets much time only where there are signs of one."""
+    best, objective = state.front[-1], problem.objective
+    if best.error <= objective.exact_error:
+        return best.complexity > _PLAINLY_SHORT
+    is_accurate = best.fitted_error < _ACCURATE * objective.spread
+    return is_accurate or _is_at_noise_floor(state) or state.age % _HUNT_PERIOD == 0
+
+
+def _is_at_noise_floor(state: State) -> bool:
+    """Whether long formulas, having had time to appear, do no better than short ones."""
+    short = min(elite.error for elite in state.front if elite.complexity <= _SHORT)
+    return state.age >= _GROWN and short < _NO_BETTER * state.front[-1].error
+
+
+def _or_all(rows: int, problem: Problem) -> int:
+    everything = len(problem.objective)
+    return everything if 1.5 * rows > everything else rows
 
 
 def _room(problem: Problem) -> int:

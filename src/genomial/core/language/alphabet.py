@@ -35,6 +35,10 @@ def input_index(symbol: str) -> int | None:
     return index if 0 <= index < MAX_INPUTS else None
 
 
+def is_whole(symbol: str) -> bool:
+    return ord(symbol) >= LITERAL_ZERO - MAX_LITERAL
+
+
 def literal_value(symbol: str) -> float:
     """The value of a literal: an `int`, or pi."""
     return pi if symbol == PI else ord(symbol) - LITERAL_ZERO

@@ -81,6 +81,11 @@ class Program:
         return tuple(sorted(i for i in map(input_index, set(self.shape)) if i is not None))
 
     @property
+    def slots(self) -> list[int]:
+        """The nodes that are parameters."""
+        return [node for node, symbol in enumerate(self.shape) if symbol == PARAMETER]
+
+    @property
     def depth(self) -> int:
         """Edges on the longest path from the root to a leaf."""
         return self.fold(lambda _: 0, lambda _: 0, lambda _, *depths: 1 + max(depths))

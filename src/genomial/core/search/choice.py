@@ -3,33 +3,71 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from genomial.core.arrays import Floats, Indices
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.objective import Objective
-from genomial.core.language.alphabet import OPERATOR, PARAMETER, SYMBOL
-from genomial.core.language.program import Program
+from genomial.core.language.alphabet import (
+    OPERATOR,
+    PARAMETER,
+    PI,
+    SYMBOL,
+    is_whole,
+    literal_symbol,
+)
+from genomial.core.language.program import Program, apply, as_program, variable
+from genomial.core.language.rearranging import effort_to_read
+from genomial.core.language.simplify import simplify
 
 # Prices, in units of one row's squared error.
-_PER_LINEAR_NODE, _PER_NODE, _PER_CURVE = 0.5, 1, 6
+_PER_LINEAR_NODE, _PER_NODE, _PER_CURVE, _PER_PARAMETER = 0.5, 1, 6, 2
 _FOR_ANY_CURVE = 30  # makes a linear formula the choice when the evidence against it is thin
 _MOST_PER_ROW = 0.25  # caps that price, so that a dozen rows can still show a curve
-_MOST_ROWS_BELIEVED = 1_000  # with more, any gain is significant, but not worth a reader's time
+# With very many rows any gain is significant, but not worth a reader's time. So beyond a first
+# count they are believed only by a power of their number, and up to a limit.
+_FULLY_BELIEVED, _BELIEF, _MOST_BELIEVED = 1_000, 0.6, 5_000
+_MOST_DOUBT = 30
+_SIGNS = literal_symbol(1), literal_symbol(-1)
 _IS_CURVE = np.array([*(op.name not in ("add", "sub", "neg") for op in OPERATOR.values()), False])
 
 
-def choose(programs: Sequence[Program], errors: Sequence[float], training: Objective) -> int:
-    """The place of the formula with the least rows * log(error**2), plus its prices."""
-    if min(errors) <= training.exact_error:  # nothing is left to be wary of
-        return choose_most_accurate(programs, errors, training)
-    rows = min(training.effective_rows, _MOST_ROWS_BELIEVED)
-    curves, nodes = count_curves(Batch.of(programs)), np.array(list(map(len, programs)))
+def choose(
+    programs: Sequence[Program], errors: Sequence[float], training: Objective, doubt: float = 1
+) -> int:
+    """The place of the formula that best trades error against size."""
+    return int(scores(programs, errors, training, doubt).argmin())
+
+
+def scores(
+    programs: Sequence[Program], errors: Sequence[float], training: Objective, doubt: float
+) -> Floats:
+    """rows * log(error**2) plus prices; or, if some are exact, how hard those are to read."""
+    comparable = _comparable(errors, training)
+    if (is_exact := comparable <= training.exact_error).any():  # nothing is left to be wary of
+        return np.where(is_exact, list(map(effort_to_read, programs)), np.inf)
+    rows = training.effective_rows / doubt
+    rows = min(rows, _FULLY_BELIEVED * (rows / _FULLY_BELIEVED) ** _BELIEF, _MOST_BELIEVED)
+    parameters = np.array([len(program.parameters) for program in programs])
+    outlines = list(map(_outline, programs))
+    curves, nodes = count_curves(Batch.of(outlines)), np.array(list(map(len, outlines)))
     entry = min(_FOR_ANY_CURVE, _MOST_PER_ROW * rows)
-    curved = entry + _PER_NODE * nodes + _PER_CURVE * curves
+    curved = entry + _PER_NODE * nodes + _PER_CURVE * curves + _PER_PARAMETER * parameters
     prices = np.where(curves, curved, _PER_LINEAR_NODE * nodes)
-    return int(np.argmin(2 * rows * np.log(_comparable(errors, training)) + prices))
+    return np.asarray(2 * rows * np.log(comparable) + prices)
+
+
+def doubt_in(rows: Objective, predictions: Floats) -> float:
+    """How many of these rows tell as much as one with even noise would.
+
+    Noise that grows with the target, as rounding does, lies just where a formula can most easily
+    be bent to fit it.
+    """
+    misses, sizes = (rows.target - predictions) ** 2, predictions**2
+    misses, sizes = misses / (misses @ rows.weights), sizes / (sizes @ rows.weights)
+    return float(np.nan_to_num(misses * sizes @ rows.weights).clip(1, _MOST_DOUBT))
 
 
 def choose_most_accurate(
@@ -45,6 +83,18 @@ def count_curves(batch: Batch) -> Indices:
     is_curve = _IS_CURVE.take(codes, mode="clip")
     is_curve[:-1] &= (codes[:-1] != ord(SYMBOL["mul"])) | (codes[1:] != ord(PARAMETER))
     return np.add.reduceat(is_curve.astype(int), batch.roots())
+
+
+def _outline(program: Program) -> Program:
+    """With one parameter for each exact number, so that 1/(2*pi) is priced as 0.159 is."""
+    if not any(s == PI or (is_whole(s) and s not in _SIGNS) for s in set(program.shape)):
+        return program
+
+    def loosened(value: float) -> Program:
+        return as_program(value if abs(value) == 1 else float(value))
+
+    inputs = partial(variable, n_inputs=program.n_inputs)
+    return simplify(program.fold(inputs, loosened, lambda op, *parts: apply(op.name, *parts)))
 
 
 def _comparable(errors: Sequence[float], rows: Objective) -> Floats:

@@ -11,13 +11,15 @@ import numpy as np
 from genomial.core.evaluation.evaluator import Batch, Evaluator
 from genomial.core.evaluation.fitting import Pace, fit_parameters
 from genomial.core.evaluation.objective import Objective
+from genomial.core.language.alphabet import MAX_LITERAL
 from genomial.core.language.program import Program, as_program
-from genomial.core.search.choice import choose, choose_most_accurate
+from genomial.core.search.choice import choose, choose_most_accurate, doubt_in
 from genomial.core.search.guard import well_behaved
 from genomial.core.search.pareto import pareto_front
 from genomial.core.search.problem import Problem
 from genomial.core.search.sampling import MOST_SAMPLED
-from genomial.core.search.strategy import Found
+from genomial.core.search.strategy import State
+from genomial.core.snapping.contenders import snap_contenders
 
 REFIT = Pace(iterations=3, tolerance=1e-6)
 _ROUNDING_ROWS = 2048
@@ -44,15 +46,19 @@ class Finished(NamedTuple):
 
 @np.errstate(all="ignore")
 def finish(
-    found: Sequence[Found], problem: Problem, validation: Objective | None = None
+    state: State, problem: Problem, validation: Objective | None = None
 ) -> tuple[tuple[Finished, ...], Finished]:
     """Refit and measure. Returns the front by training error, and the formula chosen from it."""
+    found = [*(f for f in state.runners_up if f.size <= problem.max_size), *state.front]
     sample = problem.sample(MOST_SAMPLED).tempered(found[-1].program)
-    programs = _refit([formula.program for formula in found], sample, problem)
-    overfits = [formula.error / formula.fitted_error for formula in found]
+    programs, errors = refit([formula.program for formula in found], sample, problem)
+    # Rows that the search never saw thin out its luck.
+    overfits = [(f.error / f.fitted_error) ** min(1, state.rows / len(sample)) for f in found]
+    doubt = doubt_in(sample, problem.evaluator.values(Batch.of(programs[-1:]), sample.columns)[0])
+    programs = snap_contenders(programs, errors, overfits, sample, problem, doubt)
     # A constant is defined everywhere, so something always remains.
-    results = measure([as_program(problem.objective.centre), *programs], problem)
-    defined = [pair for pair in zip(results, [overfits[0], *overfits]) if pair[0].error < inf]
+    results = map(_with_wholes, measure([as_program(problem.objective.centre), *programs], problem))
+    defined = [pair for pair in zip(results, [1.0, *overfits]) if pair[0].error < inf]
     measured, programs = [f for f, _ in defined], [f.program for f, _ in defined]
     if validation:
         errors = [error_on(validation, program, problem.evaluator) for program in programs]
@@ -63,7 +69,7 @@ def finish(
         if rows is not problem.objective:
             errors = [error_on(rows, program, problem.evaluator) for program in programs]
         errors = [overfit * error for error, (_, overfit) in zip(errors, defined)]
-        chosen = measured[choose(programs, errors, problem.objective)]
+        chosen = measured[choose(programs, errors, problem.objective, doubt)]
     # What is no larger and fits the training rows better, yet was not chosen, is overfitted.
     others = [f for f in measured if f.size > chosen.size or f.error > chosen.error]
     return pareto_front([chosen, *others]), chosen
@@ -96,14 +102,17 @@ def measure(programs: Sequence[Program], problem: Problem) -> list[Finished]:
     return results
 
 
-def _refit(programs: Sequence[Program], sample: Objective, problem: Problem) -> list[Program]:
-    """Each program refitted, unless that would lead it into a pole."""
+def refit(
+    programs: Sequence[Program], sample: Objective, problem: Problem
+) -> tuple[list[Program], list[float]]:
+    """Each program refitted and its error, or as it was if that would lead it into a pole."""
     fit = fit_parameters(programs, sample, problem.evaluator, REFIT)
     refitted = fit.batch.programs(problem.n_inputs)
     is_safe = well_behaved(
         fit.batch, problem.evaluator.ranges(fit.batch, problem.probes), fit.errors, problem
     )
-    return [new if safe else old for old, new, safe in zip(programs, refitted, is_safe)]
+    kept = [new if safe else old for old, new, safe in zip(programs, refitted, is_safe)]
+    return kept, np.where(is_safe, fit.errors, inf).tolist()
 
 
 def _shortest(programs: Sequence[Program], anchor: Program, problem: Problem) -> list[Program]:
@@ -123,3 +132,12 @@ def _shortest(programs: Sequence[Program], anchor: Program, problem: Problem) ->
                 shortest[place] = trial
                 waiting.remove(place)
     return shortest
+
+
+def _with_wholes(formula: Finished) -> Finished:
+    """A parameter that is exactly a whole number is shown as one."""
+    shown = formula.rounded
+    for node, value in zip(formula.program.slots, formula.program.parameters):
+        if value.is_integer() and abs(value) <= MAX_LITERAL:
+            shown = shown.replace(node, int(value))
+    return formula._replace(rounded=shown)

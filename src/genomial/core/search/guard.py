@@ -13,6 +13,7 @@ from genomial.core.search.problem import Problem
 _FREE_OVERSHOOT, _WORST_OVERSHOOT = 4, 120
 _LEAST_SLACK = 1.5  # how far any formula may leave the target's range, in widths of that range
 _SLACK_PER_ACCURACY = 0.1  # or this times the target's spread over the formula's error, if more
+_LONG_TAIL = 7  # a target with a longer one grows as a high power, and will go on beyond the data
 
 
 def well_behaved(
@@ -29,7 +30,7 @@ def well_behaved(
 
     objective, (least, greatest) = problem.objective, problem.target_range
     accuracy = objective.spread / np.maximum(errors, objective.exact_error)
-    slack = (greatest - least) * np.maximum(_LEAST_SLACK, _SLACK_PER_ACCURACY * accuracy)
+    slack = _reach(problem) * np.maximum(_LEAST_SLACK, _SLACK_PER_ACCURACY * accuracy)
     is_sound &= (lows[roots] >= least - slack) & (highs[roots] <= greatest + slack)
 
     for row in np.flatnonzero(~is_sound & (errors <= objective.exact_error)).tolist():
@@ -44,8 +45,14 @@ def recklessness(batch: Batch, problem: Problem) -> Floats:
     roots, (least, greatest) = batch.roots(), problem.target_range
     overshoot = np.maximum(least - lows[roots], highs[roots] - greatest)
     overshoot[_is_broken(batch, lows, highs)] = np.inf
-    widths: Floats = overshoot / (greatest - least + 1e-300)
+    widths: Floats = overshoot / (_reach(problem) + 1e-300)
     return np.asarray(np.log(widths.clip(_FREE_OVERSHOOT, _WORST_OVERSHOOT) / _FREE_OVERSHOOT))
+
+
+def _reach(problem: Problem) -> float:
+    """The width of the target's range, or more if it has a long tail."""
+    least, greatest = problem.target_range
+    return (greatest - least) * max(1, problem.tail_length / _LONG_TAIL) ** 2
 
 
 def _is_broken(batch: Batch, lows: Floats, highs: Floats) -> Mask:

@@ -26,6 +26,7 @@ from genomial.core.search.sampling import (
 if TYPE_CHECKING:
     from numpy.random import Generator
 
+_TAIL_ROWS, _TAIL_QUANTILES = 2048, (0.002, 0.25, 0.75, 0.998)
 _FAR_FROM_ZERO = 30  # in widths of the column's range
 
 
@@ -93,6 +94,12 @@ class Problem:
     @cached_property
     def target_range(self) -> tuple[float, float]:
         return float(self.objective.target.min()), float(self.objective.target.max())
+
+    @cached_property
+    def tail_length(self) -> float:
+        """The width of nearly all the target's values, over that of the middle half."""
+        least, low, high, most = np.quantile(self.sample(_TAIL_ROWS).target, _TAIL_QUANTILES)
+        return float((most - least) / (high - low)) if high > low else 1.0
 
     def size(self, program: Program) -> int:
         """Its nodes, once it is written over the table's own columns."""

@@ -35,6 +35,14 @@ class State(Protocol):
     def front(self) -> Sequence[Found]:
         """The best formulas so far, in order of falling error."""
 
+    @property
+    def runners_up(self) -> Sequence[Found]:
+        """Others that may prove better on all the rows, or read better once they are snapped."""
+
+    @property
+    def rows(self) -> int:
+        """On how many rows they were fitted."""
+
 
 S = TypeVar("S", bound=State)
 

@@ -1,0 +1,1 @@
+"""The hunt for exact laws, which runs beside the ordinary search."""

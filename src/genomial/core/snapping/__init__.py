@@ -1,0 +1,1 @@
+"""Turning fitted parameters into exact numbers, where the data allows."""

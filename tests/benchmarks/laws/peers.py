@@ -1,0 +1,71 @@
+"""Operon and gplearn on the laws.
+
+Each yields, as time passes, its formulas that come close to the noise-free values. So a peer is
+credited with a law that it held at any check, whether or not it would have chosen it in the end.
+"""
+
+from time import perf_counter
+
+import numpy as np
+import sympy
+
+from .problems import inputs
+
+_CLOSE = 0.999  # the correlation with the law below which a formula cannot be it
+
+
+def operon(case, seconds):
+    """Its whole front, after a second and then after a fresh run of the whole time."""
+    from pyoperon import InfixFormatter
+    from pyoperon.sklearn import SymbolicRegressor
+
+    names = {f"X{index + 1}": symbol for index, symbol in enumerate(inputs(case.X.shape[1]))}
+    for limit in sorted({1, int(seconds)}):
+        search = SymbolicRegressor(
+            allowed_symbols="add,sub,mul,div,sin,cos,exp,log,sqrt,tanh,square,constant,variable",
+            objectives=["r2", "length"],
+            max_length=36,
+            optimizer_iterations=2,
+            population_size=500,
+            n_threads=1,
+            max_time=limit,
+            generations=10**9,
+            max_evaluations=10**15,
+            random_state=case.seed,
+        ).fit(case.X, case.y)
+        for tree in {each["model"]: each["tree"] for each in search.pareto_front_}.values():
+            if _is_close(search.evaluate_model(tree, case.X), case):
+                yield sympy.sympify(InfixFormatter.Format(tree, search.variables_, 45), names)
+
+
+def gplearn(case, seconds):
+    """Its best formula after each generation."""
+    from gplearn.genetic import SymbolicRegressor
+
+    search = SymbolicRegressor(
+        function_set=("add", "sub", "mul", "div", "sqrt", "log", "sin", "cos"),
+        generations=0,
+        warm_start=True,
+        low_memory=True,
+        random_state=case.seed,
+    )
+    names = {f"X{index}": symbol for index, symbol in enumerate(inputs(case.X.shape[1]))}
+    names |= {
+        "add": sympy.Add,
+        "sub": lambda a, b: a - b,
+        "mul": sympy.Mul,
+        "div": lambda a, b: a / b if b != 0 else sympy.S.One,
+        "sqrt": lambda a: sympy.sqrt(abs(a)),
+        "log": lambda a: sympy.log(abs(a)) if a != 0 else sympy.S.Zero,
+    }
+    while seconds > 0:
+        start = perf_counter()
+        search.set_params(generations=search.generations + 1).fit(case.X, case.y)
+        seconds -= perf_counter() - start
+        if _is_close(search.predict(case.X), case, 1 - 1e-7):  # it does not fit constants
+            yield sympy.sympify(str(search), names)
+
+
+def _is_close(values, case, least=_CLOSE):
+    with np.errstate(all="ignore"):
+        return abs(np.corrcoef(values, case.clean)[0, 1]) > least
