@@ -50,7 +50,7 @@ def test_a_law_is_found_among_close_approximations(law, rows, ranges):
 
 @pytest.mark.parametrize("loss", ["squared", "absolute"])
 def test_noise_leaves_no_terms_and_no_digits(loss):
-    X, y = table_of("a*sin(2*b)/c**2", 0.05, 2000, a=(1, 5), b=(0, 3), c=(1, 2), d=(1, 5))
+    X, y = table_of("a*sin(2*b)/c**2", 0.05, 1500, a=(1, 5), b=(0, 3), c=(1, 2), d=(1, 5))
     assert str(fit(X, y, generations=14, loss=loss).model_) == "a*sin(2*b)/c**2"
 
 
@@ -80,3 +80,18 @@ def test_exact_numbers_keep_to_the_limits(settings):
     assert model.error < 1e-12
     assert model.size <= settings.get("max_size", 64)
     assert "operators" not in settings or "div" not in str(model.program)
+
+
+@pytest.mark.parametrize("outliers", [2, 10])
+def test_outliers_are_not_taken_for_noise_that_would_excuse_a_snap(outliers):
+    X, y = table_of("2.03*a + 0.97", rows=200, a=(1, 5))
+    y[:outliers] += 500
+    assert str(fit(X, y, generations=10, loss="absolute").model_) == "2.03*a + 0.97"
+
+
+def test_precision_weights_sharpen_the_test_of_a_snap():
+    rng = np.random.default_rng(0)
+    x = 10 ** rng.uniform(-2, 3, 200)
+    y = (2.02 * x + 0.05) * rng.normal(1, 0.01, 200)
+    model = Regressor(generations=10, random_state=0).fit(x, y, y**-2).model_
+    assert model.predict([1000]) == pytest.approx(2020, abs=6)

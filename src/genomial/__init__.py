@@ -7,9 +7,10 @@ if TYPE_CHECKING:
     from genomial.core.guided.strategy import Guided
     from genomial.core.language.program import Program
     from genomial.models.model import Model
-    from genomial.regressor import Regressor
+    from genomial.regressor import Regressor, load, merge
+    from genomial.running.snapshot import Snapshot
 
-__all__ = ["Guided", "Model", "Program", "Regressor"]
+__all__ = ["Guided", "Model", "Program", "Regressor", "Snapshot", "load", "merge"]
 
 # Exports load on first use, so that importing the core brings in nothing but NumPy.
 _HOMES = {
@@ -17,6 +18,9 @@ _HOMES = {
     "Model": "genomial.models.model",
     "Program": "genomial.core.language.program",
     "Regressor": "genomial.regressor",
+    "Snapshot": "genomial.running.snapshot",
+    "load": "genomial.regressor",
+    "merge": "genomial.regressor",
 }
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-from textwrap import shorten
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from os import PathLike
 from time import perf_counter
 from typing import Any, Literal, TypedDict
 
@@ -11,23 +12,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genomial.core.arrays import Floats
-from genomial.core.checks import check_choice, check_count
+from genomial.core.checks import check_choice
 from genomial.core.evaluation.losses import LOSSES
 from genomial.core.guided.strategy import Guided
 from genomial.core.language.program import Program
+from genomial.core.suggestions import listing
+from genomial.estimator import Estimator, not_fitted
 from genomial.inputs import settings
 from genomial.inputs.tables import default_names
 from genomial.inputs.training import Data, read_data, read_validation
 from genomial.models.front import Front
 from genomial.models.model import Model
 from genomial.running.backends import BACKENDS, evaluator_named
-from genomial.running.progress import Progress
-from genomial.running.search import Record, Search, Task
-from genomial.running.stopping import Limits, StopReason, StopRules
-
-
-class NotFittedError(ValueError, AttributeError):
-    """A result was asked for before `fit`."""
+from genomial.running.islands import require_joblib
+from genomial.running.loop import Call, run
+from genomial.running.search import Search, Stored, Task, continued
+from genomial.running.snapshot import Snapshot
+from genomial.running.standing import Recipe
+from genomial.running.stopping import Limits, StopReason
+from genomial.saving.checkpoint import Checkpoint, further_of, resumable
+from genomial.saving.documents import as_path
+from genomial.saving.searches import Arguments, SavedSearch, read_search, write_search
 
 
 class Result(TypedDict):
@@ -36,7 +41,7 @@ class Result(TypedDict):
     program: Program
 
 
-class Regressor:
+class Regressor(Estimator):
     """Searches for short formulas that explain a table.
 
     >>> X = [[0, 0], [1, 0], [0, 1], [1, 2], [-1, -2], [5, 3], [8, -4]]
@@ -57,12 +62,18 @@ class Regressor:
             model, and progress is measured on them.
         strategy: `"guided"`, or a `Guided` with other settings.
         backend: `"tape"` or `"fused"` for generated C, `"numpy"`, or `"auto"` for the fastest.
+        islands: How many searches run side by side and exchange formulas. The default is 1, or 4
+            if `n_jobs` asks for workers.
+        n_jobs: How many of joblib's workers run the islands; -1 is one for each core. For a given
+            `islands` it never changes a result.
         random_state: A seed. The same seed gives the same formulas, unless time ends the call.
         verbose: Whether to write progress to standard error.
+        callback: Called with a `Snapshot` after each generation. Returning True ends the call.
+        checkpoint: A file that the search is saved to as it goes, and resumed from if it exists.
     """
 
     stop_reason_: StopReason
-    _search: Search | None = None
+    _search: Search | Stored | None = None
 
     def __init__(
         self,
@@ -76,8 +87,12 @@ class Regressor:
         validation: float | tuple[Any, Any] | None = None,
         strategy: str | Guided = "guided",
         backend: str = "auto",
+        islands: int | None = None,
+        n_jobs: int | None = None,
         random_state: int | np.random.Generator | np.random.RandomState | None = None,
         verbose: bool = False,
+        callback: Callable[[Snapshot], object] | None = None,
+        checkpoint: str | PathLike[str] | None = None,
     ) -> None:
         self.operators = operators
         self.max_size = max_size
@@ -88,13 +103,17 @@ class Regressor:
         self.validation = validation
         self.strategy = strategy
         self.backend = backend
+        self.islands = islands
+        self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
+        self.callback = callback
+        self.checkpoint = checkpoint
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Regressor:
         """Start a new search on lists, arrays or data frames. A 1-D `X` is one column."""
-        began = self._start_clock()
-        return self._run(read_data(X, y, sample_weight), None, self.generations, began)
+        call = self._call(self.generations)
+        return self._run(self._start(read_data(X, y, sample_weight)), call)
 
     def fit_partial(
         self,
@@ -107,19 +126,22 @@ class Regressor:
 
         With no data it goes on with the last. Data given is the whole training set from then on.
         """
-        began = self._start_clock()
-        earlier = self._search
-        if X is None and (y is not None or sample_weight is not None):
-            raise TypeError("y and sample_weight need X. Pass the whole training set, or nothing.")
-        if X is not None:
-            data = read_data(X, y, sample_weight, earlier.task.data.names if earlier else None)
-        elif earlier:
-            data = earlier.task.data
+        call = self._call(self.generations if generations is None else generations)
+        data, earlier = _data_for(self._search, X, y, sample_weight), self._search
+        if earlier is None:
+            search = self._start(data)
         else:
-            raise NotFittedError("there is no search to continue. Pass X and y the first time.")
-        return self._run(
-            data, earlier, self.generations if generations is None else generations, began
-        )
+            task = self._task(data, earlier.standing.recipe.islands)
+            if self.checkpoint is not None:
+                earlier = further_of(as_path(self.checkpoint, "checkpoint"), earlier)
+            search = continued(earlier, task)
+        return self._run(search, replace(call, first=len(search.standing.history)))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the search, without its rows, to one JSON file that `genomial.load` reads."""
+        search, target = self._fitted(), as_path(path, "path")
+        stored = Stored(search.standing, search.digest, search.validation_digest, search.front())
+        write_search(target, SavedSearch(self._arguments(), self.stop_reason_, stored))
 
     def predict(self, X: Any) -> Floats:
         """The chosen model's predictions. See `Model.predict`."""
@@ -151,106 +173,132 @@ class Regressor:
         return self._fitted().front()
 
     @property
-    def history_(self) -> list[Record]:
+    def history_(self) -> list[dict[str, Any]]:
         """A few numbers for each generation so far."""
-        return [record.copy() for record in self._fitted().history]
+        return [record._asdict() for record in self._fitted().standing.history]
 
     @property
     def n_features_in_(self) -> int:
-        return len(self._fitted().task.data.names)
+        return len(self._fitted().standing.names)
 
     @property
     def feature_names_in_(self) -> NDArray[np.object_]:
         """As in scikit-learn, it exists only if the training data had column names."""
-        data = self._fitted().task.data
-        if not data.is_named and data.names == default_names(len(data.names)):
+        standing = self._fitted().standing
+        if not standing.is_named and standing.names == default_names(len(standing.names)):
             raise AttributeError("feature_names_in_ needs training data with named columns.")
-        return np.array(data.names, dtype=object)
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _DEFAULTS}
-
-    def set_params(self, **params: Any) -> Regressor:
-        for name in params:
-            check_choice(name, "parameter", _DEFAULTS)
-        vars(self).update(params)
-        return self
+        return np.array(standing.names, dtype=object)
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._search is not None
 
-    def __sklearn_tags__(self) -> Any:
-        """Only scikit-learn calls this, so it is already imported."""
-        tags = import_module("sklearn.utils")
-        target = tags.TargetTags(required=True)
-        return tags.Tags("regressor", target, regressor_tags=tags.RegressorTags())
-
-    def __repr__(self) -> str:
-        shown = {
-            name: shorten(repr(value), 120, placeholder=" ...")
-            for name, value in self.get_params().items()
-        }
-        changed = (f"{k}={text}" for k, text in shown.items() if text != repr(_DEFAULTS[k]))
-        return f"{type(self).__name__}({', '.join(changed)})"
-
-    def _fitted(self) -> Search:
+    def _fitted(self) -> Search | Stored:
         if self._search is None:
-            raise NotFittedError("this Regressor is not fitted yet. Call fit(X, y) first.")
+            raise not_fitted("this Regressor is not fitted yet. Call fit(X, y) first.")
         return self._search
 
-    def _start_clock(self) -> float:
-        """Compile the kernel if need be. That does not count against the time limit."""
-        evaluator_named(check_choice(self.backend, "backend", BACKENDS))
-        return perf_counter()
+    def _start(self, data: Data) -> Search:
+        """A new search, or the checkpoint's."""
+        task, seed = self._task(data), settings.read_seed(self.random_state)
+        if self.checkpoint is not None:
+            wanted = None if self.random_state is None else seed
+            stored = resumable(as_path(self.checkpoint, "checkpoint"), task, wanted, self.islands)
+            if stored:
+                return continued(stored, replace(task, recipe=stored.standing.recipe))
+        return Search.begin(task, seed)
 
-    def _run(
-        self, data: Data, earlier: Search | None, generations: object, began: float
-    ) -> Regressor:
-        """The run loop. Whatever interrupts it, the generations done so far stay usable."""
-        task, limits = self._task(data), self._limits(generations)
-        if earlier and earlier.task == task:
-            search = earlier
-        else:
-            seed = earlier.seed if earlier else settings.read_seed(self.random_state)
-            search = Search(task, seed, earlier)
+    def _run(self, search: Search, call: Call) -> Regressor:
+        checkpoint = None
+        if self.checkpoint is not None:
+            path = as_path(self.checkpoint, "checkpoint")
+            checkpoint = Checkpoint(path, search, self._arguments())
+            checkpoint.update()  # a path that cannot be written is refused before any work
         self._search, self.stop_reason_ = search, "interrupted"
-        rules = StopRules(search, limits, began)
-        progress = Progress(search, began) if self.verbose else None
-        while not (reason := rules.reason()):
-            search.step()
-            if progress:
-                progress.update()
-        self.stop_reason_ = reason
-        search.front()
-        if progress:
-            progress.close(reason)
+        try:
+            self.stop_reason_ = run(search, call, checkpoint.update if checkpoint else None)
+        finally:
+            if checkpoint:
+                checkpoint.save(self.stop_reason_)
         return self
 
-    def _task(self, data: Data) -> Task:
+    def _call(self, generations: object) -> Call:
+        """The clock starts once the kernel is compiled."""
+        limits = Limits.read(generations, self.time_limit, self.stagnation_limit)
+        if (n_jobs := settings.read_n_jobs(self.n_jobs)) != 1:
+            require_joblib()
+        if self.callback is not None and not callable(self.callback):
+            raise TypeError(f"callback must be a function or None, not {self.callback!r:.60}.")
+        evaluator_named(check_choice(self.backend, "backend", BACKENDS))
+        return Call(limits, n_jobs, self.verbose, self.callback, perf_counter(), first=0)
+
+    def _task(self, data: Data, islands_so_far: int = 1) -> Task:
         strategy = settings.read_strategy(self.strategy)
-        return Task(
-            data=data,
-            validation=read_validation(self.validation, data.names),
+        validation = read_validation(self.validation, data.names)
+        recipe = Recipe(
             operators=settings.read_operators(self.operators),
             max_size=settings.read_max_size(self.max_size, strategy),
             loss=check_choice(self.loss, "loss", LOSSES),
             strategy=strategy,
-            backend=self.backend,
+            islands=settings.read_islands(self.islands, self.n_jobs, islands_so_far),
+            held_out=validation if isinstance(validation, float) else None,
+        )
+        return Task(
+            data, validation if isinstance(validation, Data) else None, recipe, self.backend
         )
 
-    def _limits(self, generations: object) -> Limits:
-        stagnation = self.stagnation_limit
-        if isinstance(stagnation, str) and stagnation != "auto":
+    def _arguments(self) -> Arguments:
+        return Arguments.read(self.get_params())
+
+
+def load(path: str | PathLike[str]) -> Regressor:
+    """A search that `save` or `checkpoint` wrote. It predicts, and given its rows it continues.
+
+    Nothing in the file is executed.
+    """
+    arguments, stop_reason, stored = read_search(as_path(path, "path"))
+    search = Regressor(**vars(arguments))
+    search._search, search.stop_reason_ = stored, stop_reason
+    return search
+
+
+def merge(
+    searches: Iterable[Regressor], X: Any = None, y: Any = None, sample_weight: Any = None
+) -> Regressor:
+    """A new search that starts from the formulas of all these, scored on one table.
+
+    It has the first one's settings, widened to all their operators and sizes, and that one's rows
+    unless others are given.
+    """
+    searches = list(searches) if isinstance(searches, Iterable) else []
+    if not searches or not all(isinstance(each, Regressor) for each in searches):
+        raise TypeError("searches must be a list of fitted Regressors, with at least one.")
+    standings = [each._fitted().standing for each in searches]
+    first = standings[0]
+    for place, standing in enumerate(standings):
+        if standing.names != first.names:
             raise ValueError(
-                f"stagnation_limit must be a count, 'auto' or None, not {stagnation!r}."
+                f"searches[{place}] has the inputs {listing(standing.names)}, but searches[0] has "
+                f"{listing(first.names)}. Merge searches on the same columns, in the same order."
             )
-        if stagnation is not None and stagnation != "auto":
-            stagnation = check_count(stagnation, "stagnation_limit", 1)
-        return Limits(
-            generations=None if generations is None else check_count(generations, "generations", 0),
-            seconds=settings.read_time_limit(self.time_limit),
-            stagnation=stagnation,
-        )
+    merged = Regressor(**searches[0].get_params()).set_params(
+        operators=sorted({name for each in standings for name in each.recipe.operators}),
+        max_size=max(each.recipe.max_size for each in standings),
+        checkpoint=None,
+    )
+    task = merged._task(_data_for(searches[0]._search, X, y, sample_weight))
+    eras = tuple(era for standing in standings for era in standing.legacy())
+    merged._search, merged.stop_reason_ = Search.begin(task, first.seed, eras=eras), "merged"
+    return merged
 
 
-_DEFAULTS: dict[str, Any] = Regressor.__init__.__kwdefaults__ or {}
+def _data_for(earlier: Search | Stored | None, X: Any, y: Any, sample_weight: Any) -> Data:
+    """The rows given, which must have the earlier search's columns; or else that search's rows."""
+    if X is not None:
+        return read_data(X, y, sample_weight, earlier.standing.names if earlier else None)
+    if y is not None or sample_weight is not None:
+        raise TypeError("y and sample_weight need X. Pass the whole training set, or nothing.")
+    if earlier is None:
+        raise not_fitted("there is no search to continue. Pass X and y the first time.")
+    if isinstance(earlier, Stored):
+        raise ValueError("a saved search holds no rows. Pass X and y again, this first time.")
+    return earlier.task.data

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Collection
 from math import inf
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
 from genomial.core.checks import check_choice, check_count
 from genomial.core.guided.strategy import Guided
 from genomial.core.language.operators import OPERATORS
-from genomial.core.search.strategy import Strategy
+from genomial.core.search.strategy import LARGEST_MAX_SIZE, AnyStrategy
 
 DEFAULT_OPERATORS = (
     *("add", "sub", "mul", "div", "neg", "square", "cube", "sqrt"),
     *("pow", "exp", "log", "sin", "cos", "tanh", "asin"),
 )
-LARGEST_MAX_SIZE = 256
+MOST_ISLANDS = 256
+ISLANDS_FOR_WORKERS = 4  # fixed, so that the result does not depend on the machine
 
 _STRATEGIES = {"guided": Guided}
 
@@ -31,13 +31,33 @@ def read_operators(operators: object) -> tuple[str, ...]:
     return tuple(sorted({check_choice(name, "operator", OPERATORS) for name in operators}))
 
 
-def read_strategy(strategy: object) -> Strategy[Any]:
+def read_strategy(strategy: object) -> AnyStrategy:
     if isinstance(strategy, Guided):
         return strategy
     return _STRATEGIES[check_choice(strategy, "strategy", _STRATEGIES)]()
 
 
-def read_max_size(max_size: object, strategy: Strategy[Any]) -> int:
+def name_of(strategy: AnyStrategy) -> str:
+    return next(name for name, kind in _STRATEGIES.items() if isinstance(strategy, kind))
+
+
+def read_n_jobs(n_jobs: object) -> int:
+    """As in joblib, -1 is one worker for each core and -2 is one fewer."""
+    if n_jobs is None:
+        return 1
+    if not (count := check_count(n_jobs, "n_jobs", -MOST_ISLANDS)):
+        raise ValueError("n_jobs cannot be 0. Give a number of workers, or -1 for all cores.")
+    return count
+
+
+def read_islands(islands: object, n_jobs: object = None, so_far: int = 1) -> int:
+    """Left open, a search keeps the islands that it has."""
+    if islands is not None:
+        return check_count(islands, "islands", 1, MOST_ISLANDS)
+    return ISLANDS_FOR_WORKERS if so_far == 1 and read_n_jobs(n_jobs) != 1 else so_far
+
+
+def read_max_size(max_size: object, strategy: AnyStrategy) -> int:
     if max_size is None:
         return strategy.default_max_size
     return check_count(max_size, "max_size", 1, LARGEST_MAX_SIZE)

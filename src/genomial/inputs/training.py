@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
 from numbers import Real
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 LARGEST = 1e100  # squares and their sums must stay far inside float64
+_MOST_SORTED_CELLS = 10_000
+_MOST_REPEATS = 5  # of each row, on average
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +57,34 @@ class Data:
             self.names, columns, self.target[rows], self.weights[rows], times, self.is_named
         )
 
+    def canonical(self) -> Data:
+        """A small table sorted, with repeated rows merged, so that a weight of 2 equals a repeat.
+
+        A copy would also hide a row from leave-one-out errors. But where most rows are repeats,
+        the values are coarse and each row is a measurement of its own.
+        """
+        if len(self.target) * len(self.names) > _MOST_SORTED_CELLS:
+            return self
+        table = np.column_stack([self.columns.T, self.target]).copy(order="C")
+        keys = table.view(f"V{table.strides[0]}").ravel()
+        _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
+        if _MOST_REPEATS * len(first) < len(keys):
+            return self
+        columns, weights = (
+            self.columns.take(first, axis=1),
+            np.bincount(groups, self.weights).astype(float),
+        )
+        return Data(self.names, columns, self.target[first], weights, None, self.is_named)
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells this table from any other, without giving its rows away."""
+        digest = sha256(ascii(self.names).encode())
+        for array in (self.columns, self.target, self.weights):
+            digest.update(np.ascontiguousarray(array, "<f8").data)
+        digest.update(b"" if self.times is None else self.times.astype("<i8").data)
+        return digest.hexdigest()
+
     def objective(self, loss: Loss) -> Objective:
         return Objective(self.columns, self.target, self.weights / self.weights.sum(), loss)
 
@@ -82,9 +114,7 @@ def read_validation(validation: Any, names: Sequence[str]) -> Data | float | Non
     if validation is None:
         return None
     if isinstance(validation, Real) and not isinstance(validation, bool):
-        if not 0 < float(validation) < 1:
-            raise ValueError(f"validation must be a fraction between 0 and 1, not {validation!r}.")
-        return float(validation)
+        return read_share(validation)
     if not isinstance(validation, tuple | list) or len(validation) != 2:
         raise TypeError(
             f"validation must be a fraction or a pair (X, y), not {type(validation).__name__}."
@@ -93,6 +123,12 @@ def read_validation(validation: Any, names: Sequence[str]) -> Data | float | Non
         return read_data(validation[0], validation[1], None, names)
     except (TypeError, ValueError) as error:
         raise type(error)(f"validation: {error}") from None
+
+
+def read_share(validation: Any) -> float:
+    if not 0 < float(validation) < 1:
+        raise ValueError(f"validation must be a fraction between 0 and 1, not {validation!r}.")
+    return float(validation)
 
 
 def hold_out(data: Data, fraction: float, rng: Generator) -> tuple[Data, Data]:
@@ -118,7 +154,7 @@ def _read_weights(sample_weight: Any, X: Any, rows: int) -> Floats:
         refuse(weights[None] < 0, "sample_weight", None, "a negative value", "Use 0 to drop a row.")
     if not weights.any():
         raise ValueError("sample_weight is zero in every row. Give some rows a positive weight.")
-    scaled: Floats = weights / weights.max()
+    scaled: Floats = np.ldexp(weights, -np.frexp(weights.max())[1] + 1)  # this rounds nothing
     return scaled
 
 

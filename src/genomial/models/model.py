@@ -81,6 +81,24 @@ class Model(Exports):
         names = _read_names(names)
         return cls(parse(text, names), names)
 
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Model:
+        """Read what `to_json` wrote. Nothing is executed."""
+        from genomial.saving.documents import reading
+        from genomial.saving.models import model_from
+
+        if not isinstance(text, str | bytes):
+            raise TypeError(f"text must be a string of JSON, not {type(text).__name__}.")
+        with reading("model", text, "text") as fields:
+            return model_from(fields)
+
+    def to_json(self) -> str:
+        """The whole model as text, for a file or a database."""
+        from genomial.saving.documents import to_text
+        from genomial.saving.models import model_fields
+
+        return to_text("model", model_fields(self))
+
     @property
     def size(self) -> int:
         """How many inputs, numbers and operations the printed formula has."""

@@ -17,7 +17,7 @@ class Progress:
     def update(self) -> None:
         if perf_counter() >= self._next_line:
             self._next_line = perf_counter() + _SECONDS_BETWEEN_LINES
-            best = self._search.state.front[-1]
+            best = self._search.standing.state.front[-1]
             error_name = self._search.problem.objective.loss.error_name
             self._say(f"best {error_name} about {best.error:.4g} at size {best.size}")
 
@@ -25,5 +25,5 @@ class Progress:
         self._say(f"stopped ({reason}) and chose {self._search.front().chosen}")
 
     def _say(self, news: str) -> None:
-        seconds, generation = perf_counter() - self._began, len(self._search.history)
+        seconds, generation = perf_counter() - self._began, len(self._search.standing.history)
         print(f"{seconds:6.1f} s  generation {generation:<5} {news}", file=sys.stderr, flush=True)

@@ -1,9 +1,11 @@
-"""A search in progress: a strategy's state, and what is needed to step it and to finish it."""
+"""A search in progress: where it stands, and the rows needed to step it and to finish it."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -15,17 +17,14 @@ from genomial.core.search.choice import choose, choose_most_accurate
 from genomial.core.search.finishing import error_on, finish, measure, refit
 from genomial.core.search.problem import Problem
 from genomial.core.search.sampling import MOST_SAMPLED
-from genomial.core.search.strategy import State, Strategy
+from genomial.core.search.strategy import State
 from genomial.inputs.training import Data, hold_out
 from genomial.models.front import Front
 from genomial.models.model import fitted_models
 from genomial.running.backends import evaluator_named
+from genomial.running.islands import rng_for
+from genomial.running.standing import Era, Recipe, Record, Standing, worth_keeping
 from genomial.warning import warn
-
-if TYPE_CHECKING:
-    from numpy.random import Generator
-
-_ISLAND = 0
 
 
 @dataclass(frozen=True)
@@ -33,100 +32,127 @@ class Task:
     """The checked arguments that say what is searched for. A search belongs to one task."""
 
     data: Data
-    validation: Data | float | None
-    operators: tuple[str, ...]
-    max_size: int
-    loss: str
-    strategy: Strategy[Any]
+    validation: Data | None
+    recipe: Recipe
     backend: str
 
 
-class Record(TypedDict):
-    """One generation's entry in the history.
-
-    Attributes:
-        generation: Counted from 1.
-        error: The lowest on the front, as the search estimates it for unseen rows.
-        chosen_size: Of the formula that would be chosen now.
-        chosen_error: That formula's error: on the validation rows if any, and else as `error`.
-    """
-
-    generation: int
-    error: float
-    chosen_size: int
-    chosen_error: float
-
-
 class Search:
-    """A search that goes on from `earlier` keeps its history, and starts from its front."""
+    """Its only lasting change is a new `standing`, so an interruption cannot leave it torn."""
 
-    def __init__(self, task: Task, seed: int, earlier: Search | None = None) -> None:
-        self.task, self.seed = task, seed
-        self.history: list[Record] = list(earlier.history) if earlier else []
-        rng = self._rng(0)
-        training, held = task.data, task.validation
-        if isinstance(held, float):
-            training, held = hold_out(training, held, rng)
-        loss, evaluator = LOSSES[task.loss], evaluator_named(task.backend)
-        self.validation = None if held is None else held.objective(loss)
-        objective = training.objective(loss)
-        self.problem = Problem.of(objective, task.operators, task.max_size, evaluator, rng)
-        guesses = (
-            [self.problem.adopt(f.program, earlier.problem) for f in earlier.state.front]
-            if earlier
-            else []
-        )
-        self.state: State = task.strategy.start(self.problem, rng, guesses)
-        self.born = len(self.history)
+    standing: Standing
+
+    def __init__(self, task: Task, seed: int) -> None:
+        """Use `begin` or `resume`."""
+        self.task, self._seed = task, seed
         self._validated: dict[Program, float] = {}
         self._checked: tuple[Program | None, bool] = None, False
-        self._finished: tuple[State, Front] | None = None
+        self._finished: tuple[Standing, Front] | None = None
 
-    def step(self) -> None:
-        generation = len(self.history) + 1
-        state = self.task.strategy.step(self.state, self.problem, self._rng(generation))
-        programs = [each.program for each in state.front]
-        errors = [each.error for each in state.front]
+    @classmethod
+    @np.errstate(all="ignore")
+    def begin(
+        cls, task: Task, seed: int, history: tuple[Record, ...] = (), eras: tuple[Era, ...] = ()
+    ) -> Search:
+        """A search that starts from the formulas of `eras`, scored on its own rows."""
+        search, recipe, data = cls(task, seed), task.recipe, task.data
+        problem = search.problem
+        guesses = [problem.adopt(each, era.origins) for era in eras for each in era.programs]
+        states = tuple(
+            recipe.strategy.start(problem, rng_for(seed, island, 0), guesses)
+            for island in range(recipe.islands)
+        )
+        past = len(history), history, worth_keeping(eras)
+        search.standing = Standing(
+            data.names, data.is_named, recipe, seed, problem.origins, *past, states
+        )
+        return search
+
+    @classmethod
+    def resume(cls, task: Task, standing: Standing) -> Search:
+        """Go on exactly. The task must have the standing's rows and recipe."""
+        search = cls(task, standing.seed)
+        if search.problem.origins != standing.origins:  # only an edited file can do this
+            return cls.begin(task, standing.seed, standing.history, standing.legacy())
+        search.standing = standing
+        return search
+
+    @property
+    def problem(self) -> Problem:
+        return self._rows[0]
+
+    @property
+    def validation(self) -> Objective | None:
+        return self._rows[1]
+
+    @property
+    def digest(self) -> str:
+        return self.task.data.digest
+
+    @property
+    def validation_digest(self) -> str | None:
+        return self.task.validation.digest if self.task.validation else None
+
+    @np.errstate(all="ignore")
+    def advance(self, states: tuple[State, ...]) -> None:
+        """Take the islands' next states, and record the generation."""
+        moved = replace(self.standing, states=states)
+        front = moved.state.front
+        programs, errors = [each.program for each in front], [each.error for each in front]
         if self.validation:
             errors = self._validation_errors(self.validation, programs)
             place = choose_most_accurate(programs, errors, self.validation)
         else:
             place = choose(programs, errors, self.problem.objective)
-        record = Record(
-            generation=generation,
-            error=state.front[-1].error,
-            chosen_size=state.front[place].size,
-            chosen_error=errors[place],
-        )
-        self.state = state
-        self.history.append(record)
+        record = Record(len(moved.history) + 1, front[-1].error, front[place].size, errors[place])
+        self.standing = replace(moved, history=(*moved.history, record))
 
-    def front(self) -> Front:
-        """The present state, finished. It is worked out once for each state."""
-        if self._finished is None or self._finished[0] is not self.state:
-            self._finished = self.state, self._finish()
-        return self._finished[1]
+    def front(self, standing: Standing | None = None) -> Front:
+        """The present standing, or an earlier one, finished. It is worked out once."""
+        standing, finished = standing or self.standing, self._finished
+        if finished is None or finished[0] is not standing:
+            self._finished = finished = standing, self._finish(standing.state)
+        return finished[1]
 
     def is_exact(self) -> bool:
         """Whether the last formula, which fits the sample exactly, fits every row exactly too."""
-        program = self.state.front[-1].program
+        program, problem = self.standing.state.front[-1].program, self.problem
         if self._checked[0] != program:
-            sample = self.problem.sample(MOST_SAMPLED).tempered(program)
-            error = measure(refit([program], sample, self.problem)[0], self.problem)[0].error
-            self._checked = program, error <= self.problem.objective.exact_error
+            sample = problem.sample(MOST_SAMPLED).tempered(program)
+            error = measure(refit([program], sample, problem)[0], problem)[0].error
+            self._checked = program, error <= problem.objective.exact_error
         return self._checked[1]
 
-    def _finish(self) -> Front:
-        if self.validation and isinstance(self.task.validation, Data):
-            self._warn_of_veto(self.validation)
-        formulas, chosen = finish(self.state, self.problem, self.validation)
+    def __getstate__(self) -> dict[str, Any]:
+        """The problem is built again where it is needed, with the backend that works there."""
+        return {name: value for name, value in vars(self).items() if name != "_rows"}
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def _rows(self) -> tuple[Problem, Objective | None]:
+        recipe, rng = self.task.recipe, np.random.default_rng(self._seed)
+        training, held, loss = self.task.data, self.task.validation, LOSSES[recipe.loss]
+        if recipe.held_out:
+            training, held = hold_out(training, recipe.held_out, rng)
+        objective, evaluator = (
+            training.canonical().objective(loss),
+            evaluator_named(self.task.backend),
+        )
+        problem = Problem.of(objective, recipe.operators, recipe.max_size, evaluator, rng)
+        return problem, held.objective(loss) if held else None
+
+    @np.errstate(all="ignore")
+    def _finish(self, state: State) -> Front:
+        if self.validation and self.task.validation:
+            self._warn_of_veto(state, self.validation)
+        formulas, chosen = finish(state, self.problem, self.validation)
         models = fitted_models(formulas, self.task.data.names, self.problem)
         return Front(models, models[formulas.index(chosen)])
 
-    def _warn_of_veto(self, rows: Objective) -> None:
+    def _warn_of_veto(self, state: State, rows: Objective) -> None:
         """One validation row can rule out the formula that the training rows favour."""
-        programs = [self.problem.over_table(each.program) for each in self.state.front]
-        errors = [each.error for each in self.state.front]
+        programs = [self.problem.over_table(each.program) for each in state.front]
+        errors = [each.error for each in state.front]
         favourite = programs[choose(programs, errors, self.problem.objective)]
         if (undefined := ~np.isfinite(values_of(favourite, rows.columns))).any():
             warn(
@@ -134,7 +160,7 @@ class Search:
                 "training rows is undefined, so another was chosen. If that row is wrong, drop it."
             )
 
-    def _validation_errors(self, rows: Objective, programs: list[Program]) -> list[float]:
+    def _validation_errors(self, rows: Objective, programs: Sequence[Program]) -> list[float]:
         """Most of a front lasts from one generation to the next, so its errors are remembered."""
         known, problem = self._validated, self.problem
         self._validated = {
@@ -143,5 +169,25 @@ class Search:
         }
         return [self._validated[program] for program in programs]
 
-    def _rng(self, generation: int) -> Generator:
-        return np.random.default_rng([self.seed, _ISLAND, generation])
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """A search without its rows, as a file holds it. Digests tell those rows when they return."""
+
+    standing: Standing
+    digest: str
+    validation_digest: str | None
+    finished: Front
+
+    def front(self) -> Front:
+        return self.finished
+
+
+def continued(earlier: Search | Stored, task: Task) -> Search:
+    """Exactly, on the same rows and recipe; and else from the earlier formulas."""
+    standing = earlier.standing
+    if isinstance(earlier, Search) and earlier.task == task:
+        return earlier
+    if standing.recipe == task.recipe and earlier.digest == task.data.digest:
+        return Search.resume(task, standing)
+    return Search.begin(task, standing.seed, standing.history, standing.legacy())

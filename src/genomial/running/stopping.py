@@ -5,26 +5,36 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import inf
 from time import perf_counter
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from genomial.core.checks import check_count
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.language.program import Program
 from genomial.core.search.finishing import REFIT, error_on
 from genomial.core.search.sampling import MOST_SAMPLED
+from genomial.inputs.settings import read_time_limit
 from genomial.running.search import Search
 
 StopReason = Literal[
-    "exact", "generations", "time_limit", "stagnation", "validation", "budget", "interrupted"
+    "exact",
+    "generations",
+    "time_limit",
+    "stagnation",
+    "validation",
+    "budget",
+    "callback",
+    "interrupted",
+    "merged",
 ]
 
 BUDGET = 120  # generations, when the user sets no limit; a sample bounds what each one costs
 PATIENCE = 50  # generations without progress, when the user sets no limit or gives validation rows
 _PROGRESS = 2e-3  # the least change in error that counts, as a share of it
 _POLISHING = 6  # generations that an exact fit gets to become shorter
-# It gets one more for each node past a count. Parameters weigh more: with many, anything fits.
-_PLAINLY_SHORT, _NODES_PER_PARAMETER = 20, 3
+# A long one gets more, above all if it has many parameters: with enough, anything fits.
+_PER_PARAMETER, _PLAINLY_SHORT = 3, 10
 _RETIMING = 1.5  # finishing is timed anew whenever the front's formulas have grown this much
 _SNAPPING = 4  # about as much work as finishing this many more formulas
 _MEASURING = 1.5  # finishing's other work on a formula, in passes that only take its error
@@ -38,58 +48,74 @@ class Limits:
     seconds: float | None
     stagnation: int | Literal["auto"] | None
 
+    @classmethod
+    def read(cls, generations: object, time_limit: object, stagnation: Any) -> Limits:
+        if isinstance(stagnation, str) and stagnation != "auto":
+            raise ValueError(
+                f"stagnation_limit must be a count, 'auto' or None, not {stagnation!r}."
+            )
+        if stagnation is not None and stagnation != "auto":
+            stagnation = check_count(stagnation, "stagnation_limit", 1)
+        count = None if generations is None else check_count(generations, "generations", 0)
+        return cls(count, read_time_limit(time_limit), stagnation)
+
 
 class StopRules:
-    """The rules of one call, which began when `perf_counter` read `began`."""
+    """The rules of one call, which began when `perf_counter` read `began`.
 
-    def __init__(self, search: Search, limits: Limits, began: float) -> None:
-        self._search, self._limits = search, limits
+    Generations count from `first`, so a resumed run ends where an unbroken one would have.
+    """
+
+    def __init__(self, search: Search, limits: Limits, began: float, first: int) -> None:
+        self._search = search
         self._has_budget = limits.generations is None and limits.seconds is None
-        self._patience = limits.stagnation
-        if self._patience == "auto":
-            self._patience = PATIENCE if self._has_budget or search.validation else None
+        most = BUDGET if self._has_budget else limits.generations
+        self.last_generation = inf if most is None else first + most
+        patience = limits.stagnation
+        if patience == "auto":
+            patience = PATIENCE if self._has_budget or search.validation else None
+        self._patience = inf if patience is None else patience
         self._deadline = (
             None if limits.seconds is None else _Deadline(search, began, limits.seconds)
         )
-        self._first = self._progressed = len(search.history)
+        self._seen = self._progressed = first
         self._size, self._error = 0, inf
 
     def reason(self) -> StopReason | None:
         """Why the call should end now, if it should. Ask once before each generation."""
-        search = self._search
-        done = len(search.history) - self._first
+        is_last = len(self._search.standing.history) >= self.last_generation
         if self._is_exact():
             return "exact"
-        if done == self._limits.generations:
+        if is_last and not self._has_budget:
             return "generations"
-        if done and self._idle_generations() == self._patience:
-            return "validation" if search.validation else "stagnation"
-        if self._has_budget and done == BUDGET:
+        if self._idle_generations() >= self._patience:
+            return "validation" if self._search.validation else "stagnation"
+        if is_last:
             return "budget"
         if self._deadline and self._deadline.is_near():
             return "time_limit"
         return None
 
     def _is_exact(self) -> bool:
-        search = self._search
+        search, standing = self._search, self._search.standing
         rounding = search.problem.objective.exact_error
-        best = search.state.front[-1].program
-        doubt = len(best) + _NODES_PER_PARAMETER * len(best.parameters) - _PLAINLY_SHORT
-        patience = _POLISHING + max(0, doubt)
-        recent = search.history[max(search.born, len(search.history) - patience) :]
-        if len(recent) < patience or any(record["error"] > rounding for record in recent):
+        best = standing.state.front[-1].program
+        bulk = len(best) // 2 + _PER_PARAMETER * len(best.parameters)
+        patience = max(_POLISHING, bulk - _PLAINLY_SHORT)
+        recent = standing.history[max(standing.born, len(standing.history) - patience) :]
+        if len(recent) < patience or any(record.error > rounding for record in recent):
             return False
-        return recent[0]["chosen_size"] == recent[-1]["chosen_size"] and search.is_exact()
+        return recent[0].chosen_size == recent[-1].chosen_size and search.is_exact()
 
     def _idle_generations(self) -> int:
-        record = self._search.history[-1]
-        size, error = record["chosen_size"], record["chosen_error"]
-        improved = error < self._error * (1 - _PROGRESS)
-        # The search's own estimate rises when its sample grows or a shorter formula takes over.
-        moved = size != self._size or error > self._error * (1 + _PROGRESS)
-        if improved or (moved and not self._search.validation):
-            self._size, self._error, self._progressed = size, error, record["generation"]
-        return record["generation"] - self._progressed
+        for generation, _, size, error in self._search.standing.history[self._seen :]:
+            self._seen = generation
+            improved = error < self._error * (1 - _PROGRESS)
+            # The search's own estimate rises when its sample grows or a shorter formula takes over.
+            moved = size != self._size or error > self._error * (1 + _PROGRESS)
+            if improved or (moved and not self._search.validation):
+                self._size, self._error, self._progressed = size, error, self._seen
+        return self._seen - self._progressed
 
 
 class _Deadline:
@@ -102,7 +128,7 @@ class _Deadline:
 
     def is_near(self) -> bool:
         """Whether stopping now lands nearer the limit than one more generation would."""
-        front = self._search.state.front
+        front = self._search.standing.state.front
         middle = front[len(front) // 2]
         if middle.size >= _RETIMING * self._timed_nodes:
             self._timed_nodes = middle.size

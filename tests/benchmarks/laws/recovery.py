@@ -1,5 +1,8 @@
 """Whether a formula is the law: SRBench's test, with 50-digit arithmetic in place of `simplify`."""
 
+from itertools import product
+from math import prod
+
 import mpmath
 import sympy
 
@@ -8,41 +11,49 @@ from .problems import inputs
 _POINTS = 6
 _DIGITS = 50
 _SAME = 1e-30  # no approximation with three-digit constants comes this close
+_FUNCTIONS = {"Add": lambda *x: sum(x), "Mul": lambda *x: prod(x), "Pow": pow, "Abs": abs}
 
 
 def is_recovered(formula, case):
     """Whether it differs from the truth by a constant or a constant factor, once both are rounded.
 
-    Three digits may mean significant ones or decimals. The truth may keep pi and its fractions.
+    Three digits may mean significant ones or decimals. Pi and fractions may be kept or rounded.
     """
     with mpmath.workdps(_DIGITS):
         return any(
-            _differ_by_a_constant(_values(ours, case), _values(truth, case))
-            for style in (".2e", ".3f")
-            for ours, truth in (
-                (_rounded(formula, style), _rounded(case.truth, style)),
-                (_rounded(_in_floats(formula), style), _rounded(_in_floats(case.truth), style)),
-            )
+            _differ_by_a_constant(*(_values(each, case, *way) for each in (formula, case.truth)))
+            for way in product((".2e", ".3f"), (False, True))
         )
 
 
-def _in_floats(formula):
-    return sympy.nfloat(formula, 17, exponent=True)
+def _values(formula, case, style, rounds_exact_numbers):
+    """It walks the tree itself, since SymPy can take hours to rebuild a long curve fit."""
 
+    def rounded(number):
+        return mpmath.mpf(format(float(number), style))
 
-def _rounded(formula, style):
-    numbers = formula.atoms(sympy.Float)
-    return formula.xreplace({n: sympy.Rational(format(float(n), style)) for n in numbers})
+    def value(part, row):
+        if part.is_Symbol:
+            return mpmath.mpf(row[part])
+        if part.is_Float or (rounds_exact_numbers and part.is_number):
+            return rounded(part)
+        if not part.args:
+            return mpmath.mpf(part.evalf(_DIGITS))
+        arguments = part.args
+        if rounds_exact_numbers and (part.is_Add or part.is_Mul):
+            numbers, others = sympy.sift(arguments, lambda each: each.is_number, binary=True)
+            arguments = [part.func(*numbers), *others]
+        name = part.func.__name__
+        function = _FUNCTIONS.get(name) or getattr(mpmath, name)
+        result = function(*(value(each, row) for each in arguments))
+        if not abs(result) < 1e300:
+            raise OverflowError
+        return result
 
-
-def _values(formula, case):
-    if formula.has(sympy.zoo, sympy.nan):  # a denominator was rounded to 0
-        return None
-    function = sympy.lambdify(inputs(case.X.shape[1]), formula, "mpmath")
-    rows = case.X[:: len(case.X) // _POINTS].tolist()
+    symbols, rows = inputs(case.X.shape[1]), case.X[:: len(case.X) // _POINTS].tolist()
     try:
-        return [mpmath.mpmathify(function(*map(mpmath.mpf, row))) for row in rows]
-    except (ArithmeticError, MemoryError):
+        return [value(formula, dict(zip(symbols, row))) for row in rows]
+    except (ArithmeticError, TypeError):  # such as a denominator that was rounded to 0
         return None
 
 

@@ -48,7 +48,7 @@ def test_a_step_is_pure(evaluator):
 
 
 def test_bad_settings_are_refused_by_name():
-    with pytest.raises(ValueError, match="parents must be at least 1, not 0"):
+    with pytest.raises(ValueError, match="parents must be from 1 to 1,000,000, not 0"):
         Guided(parents=0)
     with pytest.raises(TypeError, match="genes must be a whole number"):
         Guided(genes=2.5)

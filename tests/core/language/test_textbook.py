@@ -45,7 +45,7 @@ def test_rearranging_keeps_the_values(program):
 )
 def test_forms(found, textbook):
     columns = np.random.default_rng(0).uniform(1, 2, (4, 30))
-    program = rearranged(Model.parse(found, "a b c d".split()).program, columns, 250)
+    program = rearranged(Model.parse(found, ["a", "b", "c", "d"]).program, columns, 250)
     assert str(Model(program, ("a", "b", "c", "d"))) == textbook
 
 

@@ -15,6 +15,7 @@ from genomial.core.language.program import Program
 
 _EXACT_SHARE_OF_SPREAD = 1e-12
 _OUTLYING = 10  # times the third quartile of the residuals
+_LEAST_CAP = 1e3
 _ROUNDING = 16 * float(np.finfo(float).eps)
 
 
@@ -61,6 +62,10 @@ class Objective:
             return self
         misses = abs(self.target - evaluate(anchor, self.columns))
         cap = _OUTLYING * np.quantile(misses, 0.75)
+        if (
+            anchor.inputs
+        ):  # if it fits most rows exactly, the rest are outliers; but not if it is flat
+            cap = max(cap, _LEAST_CAP * self.exact_error)
         if not self.exact_error < cap < np.inf:
             return self
         weights = self.weights * cap / np.fmax(misses, cap)

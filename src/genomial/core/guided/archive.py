@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from genomial.core.arrays import Floats
-from genomial.core.language.program import Program
+from genomial.core.language.program import MAX_NODES, Program
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -62,6 +62,16 @@ def select(elites: Iterable[Elite], per_complexity: int) -> Archive:
                 shapes.add(elite.program.shape)
                 kept.append(elite)
     return tuple(kept)
+
+
+def are_sound(elites: Iterable[Elite], n_inputs: int) -> bool:
+    return all(
+        elite.program.fits(n_inputs)
+        and min(elite.size, elite.complexity, elite.error, elite.fitted_error) > 0
+        and max(elite.size, elite.complexity) <= MAX_NODES
+        and 0 <= elite.turns < 2**53
+        for elite in elites
+    )
 
 
 def entry_bars(archive: Archive, per_complexity: int) -> Floats:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, fields
 from genomial.core.checks import check_count
 from genomial.core.search.sampling import LEAST_SAMPLED
 
+_MOST = 1_000_000
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Each is a whole number: at least 1, or 128 for rows."""
+    """Each is a whole number: at least 1, or 128 for rows, and at most a million."""
 
     #: Formulas edited in a generation. More share one gene library, but wait longer for results.
     parents: int = 12
@@ -42,4 +44,4 @@ class Settings:
     def __post_init__(self) -> None:
         for setting in fields(self):
             least = LEAST_SAMPLED if setting.name.endswith("_rows") else 1
-            check_count(getattr(self, setting.name), setting.name, least)
+            check_count(getattr(self, setting.name), setting.name, least, _MOST)

@@ -13,11 +13,9 @@ from zlib import crc32
 
 import numpy as np
 
-from genomial.core.arrays import Indices
 from genomial.core.evaluation.evaluator import Batch
-from genomial.core.evaluation.objective import Objective
 from genomial.core.guided.admission import admit
-from genomial.core.guided.archive import Archive, Elite, entry_bars, select, take_turns
+from genomial.core.guided.archive import Archive, Elite, are_sound, entry_bars, select, take_turns
 from genomial.core.guided.baseline import linear_formulas
 from genomial.core.guided.edits.bend import bend
 from genomial.core.guided.edits.grow import grow
@@ -30,9 +28,11 @@ from genomial.core.guided.laws.hunt import Hunt, pursue
 from genomial.core.guided.parent import Parent
 from genomial.core.guided.settings import Settings
 from genomial.core.language.program import Program, as_program
+from genomial.core.language.rearranging import count_riddles
 from genomial.core.search.choice import count_curves
 from genomial.core.search.pareto import pareto_front
 from genomial.core.search.problem import Problem
+from genomial.core.search.strategy import LARGEST_MAX_SIZE
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -44,11 +44,11 @@ _FLOOR_PERIOD, _MOST_ROWS_AT_FLOOR = 10, 8192  # at the noise floor the sample d
 _GROWN, _SHORT, _NO_BETTER = 8, 32, 1.004  # an age, a complexity, and a ratio of errors
 _HUNT_PERIOD = 6  # generations between its rounds, without a sign of a law
 _ACCURATE = 0.02  # of the target's spread
-_PLAINLY_SHORT = 14  # a complexity
+_TOO_SHORT_TO_HUNT = 18  # an exact formula of this complexity is unlikely to get simpler
 _LEAST_ROOM = 9
 _SCOUT_SIZES = (16, 22, 32)
 _OVERSIZE = 1  # nodes by which a child may seem too large, since `spare` is a guess
-_REMEMBERED_SHAPES = 1 << 15
+_REMEMBERED_SHAPES = 4096
 _RUNNER_UP, _MOST_RUNNERS_UP = 1.01, 8
 _SECOND_CHANCE = 0.1  # that a shape is fitted again, perhaps from a better start
 
@@ -65,7 +65,7 @@ class State:
         archive: The formulas being worked on.
         shelved: During a scouting run, the main archive.
         front: The best formulas ever seen, of those within the problem's `max_size`.
-        tried: Checksums of shapes already fitted. A new one overwrites an old one in its slot.
+        tried: Checksums of the shapes that were fitted last.
         hunt: The side search for an exact law.
     """
 
@@ -76,7 +76,7 @@ class State:
     archive: Archive
     shelved: Archive
     front: Archive
-    tried: Indices
+    tried: tuple[int, ...]
     hunt: Hunt
 
     @property
@@ -94,6 +94,7 @@ class Guided(Settings):
     """The default strategy. Pass one as `strategy` to change its settings."""
 
     default_max_size: ClassVar[int] = 64
+    state_type: ClassVar[type] = State
 
     @np.errstate(all="ignore")
     def start(self, problem: Problem, rng: Generator, guesses: Sequence[Program] = ()) -> State:
@@ -101,9 +102,9 @@ class Guided(Settings):
         allowed = [guess for guess in guesses if problem.allows(guess)]
         anchor = allowed[-1] if allowed else as_program(problem.objective.centre)
         linear = linear_formulas(problem.sample(self.most_rows).tempered(anchor), problem.max_size)
-        return self._from_programs(
-            [*allowed, *linear], _or_all(self.first_rows, problem), anchor, problem
-        )
+        # On few rows, the long formulas of an earlier search would look overfitted and be lost.
+        rows = _or_all(self.most_rows if allowed else self.first_rows, problem)
+        return self._from_programs([*allowed, *linear], rows, anchor, problem)
 
     @np.errstate(all="ignore")
     def step(self, state: State, problem: Problem, rng: Generator) -> State:
@@ -111,7 +112,8 @@ class Guided(Settings):
         state = self._scout(self._resample(state, problem), problem, dice)
         sample = problem.sample(state.rows).tempered(state.anchor)
         if _is_hunting(state, problem):
-            state = self._hunt(state, sample, problem, dice, rng)
+            hunt, formulas = pursue(state.hunt, state.front[-1], problem, dice, rng)
+            state = self._joined(replace(state, hunt=hunt), formulas, problem)
         screen = problem.sample(min(state.rows, self.screening_rows)).tempered(state.anchor)
 
         elites, archive = take_turns(rng, state.archive, self.parents)
@@ -133,14 +135,29 @@ class Guided(Settings):
             tried=tried,
         )
 
-    def _hunt(
-        self, state: State, sample: Objective, problem: Problem, dice: Random, rng: Generator
-    ) -> State:
-        hunt, formulas = pursue(state.hunt, state.front[-1], problem, dice, rng)
+    @np.errstate(all="ignore")
+    def welcome(self, state: State, migrants: Sequence[Program], problem: Problem) -> State:
+        """A scouting run is to start afresh, so they wait for it with the shelved archive."""
+        if not state.shelved:
+            return self._joined(state, migrants, problem)
+        joined = self._joined(replace(state, archive=state.shelved), migrants, problem)
+        return replace(joined, archive=state.archive, shelved=joined.archive)
+
+    def is_sound(self, state: State, n_inputs: int) -> bool:
+        counts = state.age >= 0 and state.rows > 0 and 0 < state.max_size <= LARGEST_MAX_SIZE + 2
+        return (
+            counts
+            and bool(state.archive and state.front)
+            and are_sound(state.archive + state.shelved + state.front, n_inputs)
+            and state.anchor.fits(n_inputs)
+            and state.hunt.is_sound(n_inputs)
+        )
+
+    def _joined(self, state: State, formulas: Sequence[Program], problem: Problem) -> State:
+        sample = problem.sample(state.rows).tempered(state.anchor)
         newcomers = rejudge(formulas, sample, problem) if formulas else []
         archive = select([*state.archive, *newcomers], self.per_complexity)
-        front = _front([*state.front, *newcomers], problem)
-        return replace(state, hunt=hunt, archive=archive, front=front)
+        return replace(state, archive=archive, front=_front([*state.front, *newcomers], problem))
 
     def _sample_rows(self, state: State, problem: Problem) -> int:
         """Few rows while gains are large, and more as they get small or noise hides them."""
@@ -168,7 +185,7 @@ class Guided(Settings):
         distinct = list(dict.fromkeys([as_program(problem.objective.centre), *programs]))
         elites = rejudge(distinct, problem.sample(rows).tempered(anchor), problem)
         archive, front = select(elites, self.per_complexity), _front(elites, problem)
-        return State(0, rows, anchor, _room(problem), archive, (), front, _nothing_tried(), Hunt())
+        return State(0, rows, anchor, _room(problem), archive, (), front, (), Hunt())
 
     def _scout(self, state: State, problem: Problem, dice: Random) -> State:
         """Now and then shelve the archive and start afresh. Merge the two afterwards."""
@@ -179,7 +196,7 @@ class Guided(Settings):
                 max_size=min(dice.choice(_SCOUT_SIZES), _room(problem)),
                 archive=state.front[:1],
                 shelved=state.archive,
-                tried=_nothing_tried(),
+                tried=(),
             )
         if phase == 0 and state.shelved:
             archive = select(state.shelved + state.archive, self.per_complexity)
@@ -191,14 +208,14 @@ def _is_hunting(state: State, problem: Problem) -> bool:
     """Most tables hold no law, so the hunt gets much time only where there are signs of one."""
     best, objective = state.front[-1], problem.objective
     if best.error <= objective.exact_error:
-        return best.complexity > _PLAINLY_SHORT
+        return best.complexity > _TOO_SHORT_TO_HUNT or count_riddles(best.program) > 0
     is_accurate = best.fitted_error < _ACCURATE * objective.spread
     return is_accurate or _is_at_noise_floor(state) or state.age % _HUNT_PERIOD == 0
 
 
 def _is_at_noise_floor(state: State) -> bool:
     """Whether long formulas, having had time to appear, do no better than short ones."""
-    short = min(elite.error for elite in state.front if elite.complexity <= _SHORT)
+    short = min((e.error for e in state.front if e.complexity <= _SHORT), default=np.inf)
     return state.age >= _GROWN and short < _NO_BETTER * state.front[-1].error
 
 
@@ -221,19 +238,16 @@ def _front(elites: Iterable[Elite], problem: Problem) -> Archive:
     return tuple(sorted(dict.fromkeys(chain(*fronts)), key=attrgetter("error"), reverse=True))
 
 
-def _nothing_tried() -> Indices:
-    return np.zeros(_REMEMBERED_SHAPES, np.uint32)
-
-
-def _untried(children: list[Child], tried: Indices, shop: Workshop) -> tuple[list[Child], Indices]:
+def _untried(
+    children: list[Child], tried: tuple[int, ...], shop: Workshop
+) -> tuple[list[Child], tuple[int, ...]]:
     """The children that are worth fitting, and the record with their shapes in it."""
-    fresh, tried = [], tried.copy()
+    fresh, known = [], dict.fromkeys(tried)
     for child in children:
         shape = child.program.shape
         checksum = crc32(shape.encode())
-        slot = checksum % len(tried)
-        is_new = tried[slot] != checksum or shop.dice.random() < _SECOND_CHANCE
+        is_new = checksum not in known or shop.dice.random() < _SECOND_CHANCE
         if is_new and len(shape) - child.spare <= shop.max_size + _OVERSIZE:
-            tried[slot] = checksum
+            known[checksum] = None
             fresh.append(child)
-    return fresh, tried
+    return fresh, tuple(known)[-_REMEMBERED_SHAPES:]

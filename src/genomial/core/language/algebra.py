@@ -34,11 +34,10 @@ Sum: TypeAlias = dict[Product, Number]  # each product's coefficient; () is the 
 _ADD, _SUB, _MUL, _DIV, _NEG, _SQUARE, _CUBE = (
     SYMBOL[name] for name in ("add", "sub", "mul", "div", "neg", "square", "cube")
 )
-_ONE: Piece = literal_symbol(1), ()
 _POWERS = {"square": 2, "cube": 3}
 _SPELLINGS_OF_POWERS = {-1: "div", 0: "", 1: "", 2: "square", 3: "cube", 4: "square"}
 _UNDOES = {"exp": SYMBOL["log"], "log": SYMBOL["exp"]}
-_HIGHEST_POWER = 16
+HIGHEST_POWER = 16
 _MODEST_EXPONENT = 50  # a larger offset inside exp() would leave the rest to overflow
 
 
@@ -69,13 +68,13 @@ class Algebra:
                 return self._raise(a, _POWERS[name])
             return scaled(a, -1) if name == "neg" else self._call(operator, a)
         if name == "add":
-            return _add(a, b)
+            return added(a, b)
         if name == "mul":
             return self._multiply(a, b)
         if name == "div":
             return self._multiply(a, self._raise(b, -1))
         if name == "sub":
-            return _add(a, scaled(b, -1))
+            return added(a, scaled(b, -1))
         if name == "pow" and is_constant(b) and self._can_spell(power := b[()]):
             return self._raise(a, int(power)) if power else _constant(1)
         return self._opaque(operator, a, b)
@@ -95,7 +94,7 @@ class Algebra:
 
     def _raise(self, a: Sum, power: int) -> Sum:
         product, coefficient = self._as_term(a)
-        if any(max(each * power, -each * power) > _HIGHEST_POWER for _, each in product):
+        if any(max(each * power, -each * power) > HIGHEST_POWER for _, each in product):
             product = ((self._write_product(product), 1),)
         if power < 0 and not isinstance(coefficient, float):
             coefficient = coefficient if abs(coefficient) == 1 else 1 / Fraction(coefficient)
@@ -120,7 +119,7 @@ class Algebra:
                         return self.combine(OPERATORS["pow"], self._arguments[piece], exponent)
             if product and isinstance(coefficient, float) and coefficient > 0:
                 if name == "log":
-                    return _add(self._call(operator, {product: 1}), {(): log(coefficient)})
+                    return added(self._call(operator, {product: 1}), {(): log(coefficient)})
                 if name == "sqrt":
                     return scaled(self._call(operator, {product: 1}), sqrt(coefficient))
         elif name == "exp" and isinstance(c := a.get(()), float) and abs(c) < _MODEST_EXPONENT:
@@ -150,17 +149,17 @@ class Algebra:
     def write_sum(self, a: Sum) -> Piece:
         if len(a) == 1:
             return self._write_term(*next(iter(a.items())))
-        added, subtracted = [], []
+        kept, subtracted = [], []
         for product in sorted(a, key=lambda product: (not product, product)):
             c = a[product]
             if c == -1 and type(c) is not float and product and "sub" in self._operators:
                 subtracted.append(product)
             else:
-                added.append(self._write_term(product, c))
-        if not added:
-            added.append(self._write_term(subtracted.pop(0), -1))
-        symbols = _SUB * len(subtracted) + _ADD * (len(added) - 1)
-        return join(symbols, [*added, *map(self._write_product, subtracted)])
+                kept.append(self._write_term(product, c))
+        if not kept:
+            kept.append(self._write_term(subtracted.pop(0), -1))
+        symbols = _SUB * len(subtracted) + _ADD * (len(kept) - 1)
+        return join(symbols, [*kept, *map(self._write_product, subtracted)])
 
     def _write_term(self, product: Product, c: Number) -> Piece:
         if not product:
@@ -168,7 +167,7 @@ class Algebra:
         if type(c) is Fraction and c.denominator != 1:
             return join(_DIV, [self._write_term(product, c.numerator), write_number(c.denominator)])
         if all(power < 0 for _, power in product):
-            return self._write_product(product, write_number(c))
+            return self._write_product(product, c)
         piece = self._write_product(product)
         if type(c) is not float and c == 1:
             return piece
@@ -176,12 +175,13 @@ class Algebra:
             return join(_NEG, [piece])
         return join(_MUL, [write_number(c), piece])
 
-    def _write_product(self, product: Product, one: Piece = _ONE) -> Piece:
+    def _write_product(self, product: Product, c: Number = 1) -> Piece:
+        """`c` stands above the bar if no factor does."""
         if len(product) == 1 and product[0][1] == 1:
             return product[0][0]
         above = [(power, piece) for piece, power in product if power > 0]
         below = [(-power, piece) for piece, power in product if power < 0]
-        numerator = self._write_factors(above) if above else one
+        numerator = self._write_factors(above) if above else write_number(c)
         return join(_DIV, [numerator, self._write_factors(below)]) if below else numerator
 
     def _write_factors(self, factors: list[tuple[Power, Piece]]) -> Piece:
@@ -225,7 +225,7 @@ def _absorbs_scale(a: Sum) -> bool:
     return len(a) == 1 or sum(type(c) is not float for product, c in a.items() if product) <= 1
 
 
-def _add(a: Sum, b: Sum) -> Sum:
+def added(a: Sum, b: Sum) -> Sum:
     total = a.copy()
     for product, coefficient in b.items():
         total[product] = total.get(product, 0) + coefficient

@@ -90,6 +90,10 @@ class Program:
         """Edges on the longest path from the root to a leaf."""
         return self.fold(lambda _: 0, lambda _: 0, lambda _, *depths: 1 + max(depths))
 
+    def fits(self, n_inputs: int) -> bool:
+        """Whether a row of so many inputs has all that it uses."""
+        return all(index < n_inputs for index in self.inputs)
+
     def children(self, node: int) -> tuple[int, ...]:
         arity = ARITY.get(self.shape[node], 0)
         return (node + 1, subtree_ends(self.shape)[node + 1]) if arity == 2 else (node + 1,) * arity
@@ -222,7 +226,7 @@ def substitute(program: Program, inputs: Callable[[int], Program]) -> Program:
         return apply(operator.name, *arguments)
 
     result = program.fold(inputs, as_program, rebuild, assemble(PI, (), 0))
-    return result if result.inputs else program
+    return result if program.inputs else program
 
 
 @lru_cache(maxsize=1024)

@@ -11,13 +11,25 @@ from math import copysign
 from genomial.core.language.algebra import Number, Product, Sum, merge, scaled
 from genomial.core.language.alphabet import SYMBOL
 from genomial.core.language.complexity import complexity
-from genomial.core.language.program import Program, assemble
+from genomial.core.language.parsing import parse
+from genomial.core.language.program import Program, assemble, substitute
 from genomial.core.language.textbook import Textbook, count_digits
 
 _SUMS = SYMBOL["add"] + SYMBOL["sub"]
 _PRODUCTS = "".join(SYMBOL[name] for name in ("mul", "div", "square", "cube"))
-_INVERSES = [SYMBOL[name] for name in ("asin", "acos", "atan")]
-_PER_INVERSE = 6  # cos(asin(x)) is short, but a riddle
+_RIDDLES = [SYMBOL[name] for name in ("asin", "acos", "atan", "tanh")]
+_PER_RIDDLE = 9
+_IDENTITIES = [
+    (parse(left, ["u"]).shape[:-1], parse(right, ["u"]))
+    for left, right in (
+        ("tanh(u)", "1 - 2/(1 + exp(2*u))"),
+        ("tanh(u)", "2/(1 + exp(-2*u)) - 1"),
+        ("cos(asin(u))", "sqrt(1 - u**2)"),
+        ("cos(u)", "1 - 2*sin(u/2)**2"),
+        ("sin(u)**2", "1 - cos(u)**2"),
+        ("cos(u)**2", "1 - sin(u)**2"),
+    )
+]
 _MANY_DIGITS = 10
 _DETOUR = 12  # how much harder to read than the best a form may be, and still lead somewhere
 _MOST_TERMS = 8
@@ -48,13 +60,22 @@ def effort_to_read(program: Program) -> float:
     """Digits count too: the natural way to scale a law's constants keeps them short."""
     shape = program.shape
     digits = sum(min(count_digits(value), _MANY_DIGITS) for value in program.parameters)
-    awkward = shape.count(SYMBOL["neg"]) + _PER_INVERSE * sum(map(shape.count, _INVERSES))
+    awkward = shape.count(SYMBOL["neg"]) + _PER_RIDDLE * count_riddles(program)
     return len(shape) + (complexity(shape) + digits + awkward) / 2
+
+
+def count_riddles(program: Program) -> int:
+    """Its functions that let a plain formula be put shortly but obscurely, as in cos(asin(x))."""
+    return sum(map(program.shape.count, _RIDDLES))
 
 
 def _neighbours(program: Program, algebra: Textbook) -> Iterator[Program]:
     shape, inner = program.shape, set()
     for node, symbol in enumerate(shape):
+        for call, equal in _IDENTITIES:
+            if shape.startswith(call, node):
+                argument = program.subtree(node + len(call))
+                yield program.replace(node, substitute(equal, [argument].__getitem__))
         kind = _SUMS if symbol in _SUMS else _PRODUCTS if symbol in _PRODUCTS else ""
         inner |= {child for child in program.children(node) if shape[child] in kind}
         if kind and node not in inner:

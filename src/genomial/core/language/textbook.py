@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 from math import isqrt, prod
 
 from genomial.core.language.algebra import (
+    HIGHEST_POWER,
     Algebra,
     Number,
     Piece,
     Power,
     Product,
     Sum,
+    added,
     is_constant,
     join,
     multiply_all,
     scaled,
     write_number,
 )
-from genomial.core.language.alphabet import OPERATOR, PI, SYMBOL, is_whole, literal_value
+from genomial.core.language.alphabet import PI, SYMBOL, is_whole, literal_value
 from genomial.core.language.operators import OPERATORS, Operator
 from genomial.core.language.program import Program, as_program, assemble
 
@@ -28,7 +30,6 @@ _HALF = Fraction(1, 2)
 _HALF_TURN: Product = (((PI, ()), 1),)
 _QUARTER_TURNS = (("sin", 1), ("cos", 1), ("sin", -1), ("cos", -1))
 _PARITIES = {"cos": 1, "abs": 1, **dict.fromkeys(("sin", "tan", "tanh", "asin", "atan"), -1)}
-_HIGHEST_POWER = 16
 _SMALL = 100
 _SHORT = 6  # digits
 
@@ -49,7 +50,7 @@ class Textbook(Algebra):
         if operator.name == "sqrt":
             return self._root(a)
         if operator.name == "pow" and b and is_constant(b) and type(power := b[()]) is not float:
-            is_modest = 0 < abs(float(power)) <= _HIGHEST_POWER and (power > 0 or has_division)
+            is_modest = 0 < abs(float(power)) <= HIGHEST_POWER and (power > 0 or has_division)
             if is_modest and power % 1 == 0:
                 return self._raise(a, int(power))
             if is_modest and power % 1 == _HALF and "sqrt" in self._operators:
@@ -58,16 +59,26 @@ class Textbook(Algebra):
             return self._raise(super().combine(operator, a, scaled(b, -1)), -1)
         return super().combine(operator, a, b)
 
-    def _raise(self, a: Sum, power: int) -> Sum:
-        """A power of a power, or of an exponential, becomes one."""
-        product, c = self._as_term(a)
-        if power > 1 and len(product) == 1 and product[0][1] == 1 and c == 1:
-            call = assemble(*product[0][0], 0)
-            if (operator := OPERATOR.get(call.shape[0])) and operator.name in ("pow", "exp"):
-                *base, exponent = (self.read(call.subtree(node)) for node in call.children(0))
-                arguments = [*base, scaled(exponent, power)]
-                return self.combine(operator, *arguments)
-        return super()._raise(a, power)
+    def _merged_powers(self, product: Product) -> Product:
+        """With exp(u)**n*exp(v) as exp(n*u + v), and (x**a)**n as x**(n*a)."""
+        growths = [factor for factor in product if factor[0][0][0] == SYMBOL["exp"]]
+        factors: list[tuple[Piece, Power]] = []
+        for piece, power in product:
+            if piece[0][0] == SYMBOL["pow"] and power > 1:
+                base, exponent = self._arguments_of(piece)
+                written = map(self.write_sum, (base, scaled(exponent, power)))
+                factors.append((join(SYMBOL["pow"], written), 1))
+            elif piece[0][0] != SYMBOL["exp"] or growths == [(piece, 1)]:
+                factors.append((piece, power))
+        if growths and growths[0] not in factors:
+            total = reduce(added, (scaled(self._arguments_of(p)[0], n) for p, n in growths))
+            if any(total.values()):
+                factors.append((join(SYMBOL["exp"], [self.write_sum(total)]), 1))
+        return tuple(factors)
+
+    def _arguments_of(self, piece: Piece) -> list[Sum]:
+        call = assemble(*piece, 0)
+        return [self.read(call.subtree(node)) for node in call.children(0)]
 
     def read(self, program: Program) -> Sum:
         """A parameter that is exactly a short binary fraction, such as 2.5, counts as exact."""
@@ -75,6 +86,16 @@ class Textbook(Algebra):
             if abs(value) <= _SMALL and not 8 * value % 1 and value:
                 program = program.replace(node, as_program(int(8 * value)) / 8)
         return super().read(program)
+
+    def _multiply(self, a: Sum, b: Sum) -> Sum:
+        """A number stays outside a bracket of exact terms: (f - 32)/1.8."""
+        if is_constant(b):
+            a, b = b, a
+        is_exact = not any(type(each) is float for each in b.values())
+        if is_constant(a) and is_exact and (c := a[()]) not in (0, 1, -1):
+            product, sign = self._as_term(b)
+            return {product: c * sign}
+        return super()._multiply(a, b)
 
     def _root(self, a: Sum) -> Sum:
         product, c = self._as_term(a)
@@ -94,11 +115,9 @@ class Textbook(Algebra):
             if turned in self._operators:
                 name, sign = turned, turned_sign
                 a = {product: c for product, c in a.items() if product != _HALF_TURN}
-        if (
-            name in _PARITIES
-            and not is_constant(a)
-            and all(c < 0 for product, c in a.items() if product)
-        ):
+        elif name in ("sin", "cos") and len(a) > 1 and (turns := round(angle)):
+            a, sign = a | {_HALF_TURN: angle - turns}, (-1) ** (turns % 2)
+        if name in _PARITIES and max((c for product, c in a.items() if product), default=0) < 0:
             a, sign = scaled(a, -1), sign * _PARITIES[name]
         return scaled(super()._call(OPERATORS[name], a), sign)
 
@@ -127,7 +146,7 @@ class Textbook(Algebra):
         return written
 
     def _write_term(self, product: Product, c: Number) -> Piece:
-        c, radicand, factors = _gather_numbers(product, c)
+        c, radicand, factors = _gather_numbers(self._merged_powers(product), c)
         roots = [(piece, 2 * power) for piece, power in factors if power % 1]
         factors = [(piece, power) for piece, power in factors if not power % 1]
         if roots or radicand != 1:
@@ -137,8 +156,8 @@ class Textbook(Algebra):
             factors.append((join(SYMBOL["sqrt"], [written]), side))
         return self._write_fraction(factors, c)
 
-    def _write_product(self, product: Product, *_: Piece) -> Piece:
-        return self._write_term(product, 1)
+    def _write_product(self, product: Product, c: Number = 1) -> Piece:
+        return self._write_term(product, c)
 
     def _write_fraction(self, factors: list[tuple[Piece, Power]], c: Number) -> Piece:
         top, bottom = self._split(c, factors)

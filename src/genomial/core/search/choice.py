@@ -19,11 +19,12 @@ from genomial.core.language.alphabet import (
     literal_symbol,
 )
 from genomial.core.language.program import Program, apply, as_program, variable
-from genomial.core.language.rearranging import effort_to_read
+from genomial.core.language.rearranging import count_riddles, effort_to_read
 from genomial.core.language.simplify import simplify
 
 # Prices, in units of one row's squared error.
 _PER_LINEAR_NODE, _PER_NODE, _PER_CURVE, _PER_PARAMETER = 0.5, 1, 6, 2
+_PER_RIDDLE = 2
 _FOR_ANY_CURVE = 30  # makes a linear formula the choice when the evidence against it is thin
 _MOST_PER_ROW = 0.25  # caps that price, so that a dozen rows can still show a curve
 # With very many rows any gain is significant, but not worth a reader's time. So beyond a first
@@ -51,10 +52,11 @@ def scores(
     rows = training.effective_rows / doubt
     rows = min(rows, _FULLY_BELIEVED * (rows / _FULLY_BELIEVED) ** _BELIEF, _MOST_BELIEVED)
     parameters = np.array([len(program.parameters) for program in programs])
+    riddles = _PER_RIDDLE * np.array(list(map(count_riddles, programs)))
     outlines = list(map(_outline, programs))
     curves, nodes = count_curves(Batch.of(outlines)), np.array(list(map(len, outlines)))
     entry = min(_FOR_ANY_CURVE, _MOST_PER_ROW * rows)
-    curved = entry + _PER_NODE * nodes + _PER_CURVE * curves + _PER_PARAMETER * parameters
+    curved = entry + _PER_NODE * nodes + _PER_CURVE * curves + _PER_PARAMETER * parameters + riddles
     prices = np.where(curves, curved, _PER_LINEAR_NODE * nodes)
     return np.asarray(2 * rows * np.log(comparable) + prices)
 
@@ -65,9 +67,9 @@ def doubt_in(rows: Objective, predictions: Floats) -> float:
     Noise that grows with the target, as rounding does, lies just where a formula can most easily
     be bent to fit it.
     """
-    misses, sizes = (rows.target - predictions) ** 2, predictions**2
-    misses, sizes = misses / (misses @ rows.weights), sizes / (sizes @ rows.weights)
-    return float(np.nan_to_num(misses * sizes @ rows.weights).clip(1, _MOST_DOUBT))
+    misses, sizes = rows.weights * (rows.target - predictions) ** 2, rows.weights * predictions**2
+    overlap = len(rows) * (misses / misses.sum()) @ (sizes / sizes.sum())
+    return float(np.nan_to_num(overlap).clip(1, _MOST_DOUBT))
 
 
 def choose_most_accurate(

@@ -59,20 +59,29 @@ def finish(
     # A constant is defined everywhere, so something always remains.
     results = map(_with_wholes, measure([as_program(problem.objective.centre), *programs], problem))
     defined = [pair for pair in zip(results, [1.0, *overfits]) if pair[0].error < inf]
-    measured, programs = [f for f, _ in defined], [f.program for f, _ in defined]
+    measured = [formula for formula, _ in defined]
     if validation:
-        errors = [error_on(validation, program, problem.evaluator) for program in programs]
-        chosen = measured[choose_most_accurate(programs, errors, validation)]
+        written = [formula.program for formula in measured]
+        missed = [error_on(validation, program, problem.evaluator) for program in written]
+        chosen = measured[choose_most_accurate(written, missed, validation)]
     else:
-        rows = problem.objective.tempered(problem.over_table(found[-1].program))
-        errors = [formula.error for formula in measured]
-        if rows is not problem.objective:
-            errors = [error_on(rows, program, problem.evaluator) for program in programs]
-        errors = [overfit * error for error, (_, overfit) in zip(errors, defined)]
-        chosen = measured[choose(programs, errors, problem.objective, doubt)]
+        chosen = _most_promising(defined, problem.over_table(found[-1].program), problem, doubt)
     # What is no larger and fits the training rows better, yet was not chosen, is overfitted.
     others = [f for f in measured if f.size > chosen.size or f.error > chosen.error]
     return pareto_front([chosen, *others]), chosen
+
+
+def _most_promising(
+    with_overfits: Sequence[tuple[Finished, float]], best: Program, problem: Problem, doubt: float
+) -> Finished:
+    rows = problem.objective.tempered(best)
+    is_tempered = rows is not problem.objective
+    expected = [
+        overfit * (error_on(rows, f.program, problem.evaluator) if is_tempered else f.error)
+        for f, overfit in with_overfits
+    ]
+    programs = [formula.program for formula, _ in with_overfits]
+    return with_overfits[choose(programs, expected, problem.objective, doubt)][0]
 
 
 @np.errstate(all="ignore")

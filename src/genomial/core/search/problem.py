@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -25,6 +25,8 @@ from genomial.core.search.sampling import (
 
 if TYPE_CHECKING:
     from numpy.random import Generator
+
+Origins: TypeAlias = tuple[tuple[int, float], ...]
 
 _TAIL_ROWS, _TAIL_QUANTILES = 2048, (0.002, 0.25, 0.75, 0.998)
 _FAR_FROM_ZERO = 30  # in widths of the column's range
@@ -52,7 +54,7 @@ class Problem:
     operators: tuple[str, ...]
     max_size: int
     evaluator: Evaluator
-    origins: tuple[tuple[int, float], ...]
+    origins: Origins
     sampler: Sampler
     probes: Floats
     outliers: Floats
@@ -126,19 +128,23 @@ class Problem:
         written = substitute(program, spell_out) if self.origins else program
         return assemble(written.shape, written.parameters, count)
 
-    def adopt(self, program: Program, other: Problem) -> Program:
-        """A formula from another problem on the same columns, over this one's inputs."""
+    def adopt(self, program: Program, origins: Origins) -> Program:
+        """A formula from a problem with the same columns and those origins, over these inputs."""
         count = len(self.objective.columns)
         own = {column: (count + k, origin) for k, (column, origin) in enumerate(self.origins)}
 
         def translate(index: int) -> Program:
             if index < count:
                 return variable(index, self.n_inputs)
-            column, old_origin = other.origins[index - count]
+            column, old_origin = origins[index - count]
             place, origin = own.get(column, (column, 0.0))
             return variable(place, self.n_inputs) + (origin - old_origin)
 
         return simplify(substitute(program, translate), self.operators)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker draws its samples sooner than it could be sent them."""
+        return vars(self) | {"_samples": {}}
 
     def _final_shape(self, program: Program) -> str:
         return program.shape.translate(self._spelt_out) if self.origins else program.shape
@@ -149,7 +155,7 @@ class Problem:
         return {ord(input_symbol(i)): self.over_table(variable(i, 0)).shape for i in shifted}
 
 
-def _origins(columns: Floats) -> tuple[tuple[int, float], ...]:
+def _origins(columns: Floats) -> Origins:
     lows, widths = columns.min(axis=1), np.ptp(columns, axis=1)
     far = np.flatnonzero((widths > 0) & (abs(lows) > _FAR_FROM_ZERO * widths))
     return tuple(
@@ -157,6 +163,6 @@ def _origins(columns: Floats) -> tuple[tuple[int, float], ...]:
     )
 
 
-def _with_shifted(columns: Floats, origins: tuple[tuple[int, float], ...]) -> Floats:
+def _with_shifted(columns: Floats, origins: Origins) -> Floats:
     shifted = [columns[column] - origin for column, origin in origins]
     return np.ascontiguousarray(np.vstack([columns, *shifted]) if shifted else columns)

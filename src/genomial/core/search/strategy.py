@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, TypeVar
 
 from genomial.core.language.program import Program
 from genomial.core.search.problem import Problem
 
 if TYPE_CHECKING:
     from numpy.random import Generator
+
+LARGEST_MAX_SIZE = 256
 
 
 class Found(Protocol):
@@ -48,12 +50,22 @@ S = TypeVar("S", bound=State)
 
 
 class Strategy(Protocol[S]):
-    """Two pure functions: the same arguments always give the same state."""
+    """Pure functions: the same arguments always give the same state."""
 
     default_max_size: ClassVar[int]
+    state_type: ClassVar[type]
 
     def start(self, problem: Problem, rng: Generator, guesses: Sequence[Program] = ()) -> S:
         """The state before the first generation."""
 
     def step(self, state: S, problem: Problem, rng: Generator) -> S:
         """The state one generation later."""
+
+    def welcome(self, state: S, migrants: Sequence[Program], problem: Problem) -> S:
+        """The state with formulas from another island among its own."""
+
+    def is_sound(self, state: S, n_inputs: int) -> bool:
+        """Whether a state from a file is safe to step, on a problem with so many inputs."""
+
+
+AnyStrategy: TypeAlias = Strategy[Any]

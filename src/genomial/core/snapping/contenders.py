@@ -9,7 +9,6 @@ import numpy as np
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.algebra import Number, Product
-from genomial.core.language.alphabet import PI, is_whole
 from genomial.core.language.program import Program, assemble
 from genomial.core.search.choice import scores
 from genomial.core.search.guard import well_behaved
@@ -19,6 +18,7 @@ from genomial.core.snapping.snap import snap, textbook_for, tidy
 _CONTENDERS = 5
 _REACH = 30.0  # how much snapping can hope to lower a score
 _MOST_PARAMETERS = 7  # in an inexact formula; with more it is a curve fit, and no law
+_SAME_ERROR = 1.001
 _EFFORT, _EFFORT_IF_EXACT = 12, 250  # forms that are tried
 
 
@@ -45,19 +45,21 @@ def snap_contenders(
     results = list(programs)
     if not places:
         return results
-    snapped, expected = [], []
-    for place in places:
-        program, error = snap(programs[place], errors[place], rows, problem, doubt)
-        snapped.append(tidy(program, problem))
-        expected.append(error * overfits[place])
-    best = int(scores(snapped, expected, problem.objective, doubt).argmin())
-    effort = _EFFORT_IF_EXACT if errors[places[best]] <= rows.exact_error else _EFFORT
-    snapped[best] = tidy(snapped[best], problem, effort)
-    batch = Batch.of(snapped := [_with_free_coefficients(each, problem) for each in snapped])
+    snapped, foreseen = zip(*(snap(programs[k], errors[k], rows, problem, doubt) for k in places))
+    forms = [tidy(program, problem) for program in snapped]
+    expected = np.multiply(foreseen, np.take(overfits, places)).tolist()
+    best = int(scores(forms, expected, problem.objective, doubt).argmin())
+    effort = _EFFORT_IF_EXACT if foreseen[best] <= rows.exact_error else _EFFORT
+    forms[best] = tidy(forms[best], problem, effort)
+
+    # A textbook form trusts the signs of a few rows, and may round worse, so it is measured.
+    batch = Batch.of(forms := [_with_free_coefficients(each, problem) for each in forms])
+    measured = rows.error(rows.target - problem.evaluator.values(batch, rows.columns))
+    is_safe = measured <= np.maximum(np.multiply(foreseen, _SAME_ERROR), rows.exact_error)
     ranges = problem.evaluator.ranges(batch, problem.probes)
-    is_safe = well_behaved(batch, ranges, np.take(errors, places), problem)
-    for place, program, safe in zip(places, snapped, is_safe):
-        results[place] = program if safe else programs[place]
+    is_safe &= well_behaved(batch, ranges, measured, problem)
+    for place, form, safe in zip(places, forms, is_safe):
+        results[place] = form if safe else programs[place]
     return results
 
 
@@ -65,7 +67,7 @@ def _with_free_coefficients(program: Program, problem: Problem) -> Program:
     """Plain decimals in front of the outermost terms stay parameters, for `refit` to move."""
 
     def loosened(product: Product, c: Number) -> Number:
-        has_number = any(shape == PI or is_whole(shape[0]) for (shape, _), _ in product)
+        has_number = any(not assemble(shape, (), 0).inputs for (shape, _), _ in product)
         is_written = abs(c) != 1 or not product
         return float(c) if is_written and not has_number and not 1000 * c % 1 else c
 

@@ -26,13 +26,12 @@ _SURPRISE = 8  # by how much more than was foreseen a move may raise chi-squared
 
 
 class Offer(NamedTuple):
-    """The number `ratio * pi**pi_power`, or the signed root of that, and the evidence for it."""
+    """An exact number and the evidence for it. Its size is `form`, with that of `ratio` as r."""
 
     evidence: float
     value: float
     ratio: Fraction
-    pi_power: int = 0
-    is_root: bool = False
+    form: str = "r"
 
 
 #: From a parameter's place, value and standard error to the best offer for it, if any.
@@ -51,7 +50,7 @@ def settle(
     start: Settled, rows: Objective, evaluator: Evaluator, bid: Bidder, rows_believed: float
 ) -> Settled:
     """Take offers, the surest first. Errors count as if they came from `rows_believed` rows."""
-    current, refused = start, set[int]()
+    current, refused, is_wary = start, set[int](), False
     if not start.program.parameters:
         return start
     while True:
@@ -69,7 +68,7 @@ def settle(
             values += move * following
             covariance -= np.outer(following, covariance[place])
             values[list(offers)] = [offer.value for offer in offers.values()]
-            if _has_moved_far(values, current.program):
+            if is_wary or _has_moved_far(values, current.program):
                 break
         if len(offers) == len(current.offers):
             return current
@@ -79,6 +78,8 @@ def settle(
         trials = _refitted(Settled(current.program, np.inf, offers), values, rows, evaluator)
         if trial := next((each for each in trials if each.error**2 <= allowed), None):
             current = trial
+        elif len(offers) > len(current.offers) + 1:
+            is_wary = True  # to find the offer at fault, take one at a time
         else:
             refused.add(place)
 

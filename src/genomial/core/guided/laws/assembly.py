@@ -18,11 +18,11 @@ from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import values_of
 from genomial.core.guided.laws.phrases import Phrases, enumerate_phrases
 from genomial.core.guided.laws.subsets import best_subsets
+from genomial.core.language.algebra import HIGHEST_POWER
 from genomial.core.language.program import Program, apply, as_program, variable
 from genomial.core.search.problem import Problem
 
 _PHRASES = 8000
-_HIGHEST_EXPONENT = 8
 _NEAR_ENOUGH = 0.15  # to a whole number or a half, for an exponent
 
 
@@ -43,7 +43,7 @@ def products(rows: Objective, problem: Problem, dice: Random) -> Iterator[Progra
     size = abs(rows.target) + 1e-300
     for parts, fitted in _regressions(base, factors, np.log(size), np.sqrt(rows.weights) * size):
         (level, *exponents), formula = fitted, as_program(1)
-        halves = np.round(np.clip(exponents, -_HIGHEST_EXPONENT, _HIGHEST_EXPONENT) * 2)
+        halves = np.round(np.clip(exponents, -HIGHEST_POWER, HIGHEST_POWER) * 2)
         if (abs(halves / 2 - exponents) < _NEAR_ENOUGH).all():
             for part, count in zip(parts[1:], map(int, halves)):
                 sign = -1 if values_of(part, rows.columns).max() < 0 else 1

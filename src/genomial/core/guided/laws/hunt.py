@@ -11,7 +11,7 @@ import numpy as np
 
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import values_of
-from genomial.core.guided.archive import Archive, Elite
+from genomial.core.guided.archive import Archive, Elite, are_sound
 from genomial.core.guided.laws import assembly, sketches, trials
 from genomial.core.guided.laws.recast import VIEWS, Recast
 from genomial.core.guided.laws.reduction import Reduction, reduce_inputs
@@ -55,6 +55,14 @@ class Hunt:
     recast: Recast | None = None
     archive: Archive = ()
     rounds: int = 0
+
+    def is_sound(self, n_inputs: int) -> bool:
+        if self.recast is None:
+            return not self.archive and self.attempts >= 0
+        view, (factor, atoms), pilot, rows = self.recast
+        fit = all(program.fits(n_inputs) for program in (factor, pilot, *atoms))
+        is_table = view in VIEWS and rows > 0 and 0 < len(atoms) <= _MOST_ATOMS
+        return fit and is_table and are_sound(self.archive, 2 * len(atoms))
 
 
 def pursue(

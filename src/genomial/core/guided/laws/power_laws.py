@@ -99,7 +99,7 @@ class _Relaxing(Algebra):
         law = laws.shape, tuple(total.tolist())
         return super()._write_term(((law, 1), *others), float(c))
 
-    def _write_product(self, product: Product, *one: Piece) -> Piece:
+    def _write_product(self, product: Product, c: Number = 1) -> Piece:
         if any((input_index(piece[0][0]) or 0) >= self._laws.n_inputs for piece, _ in product):
-            return self._write_term(product, 1)
-        return super()._write_product(product, *one)
+            return self._write_term(product, c)
+        return super()._write_product(product, c)

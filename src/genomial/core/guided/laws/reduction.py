@@ -13,12 +13,12 @@ import numpy as np
 
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch, Evaluator
+from genomial.core.language.algebra import HIGHEST_POWER
 from genomial.core.language.alphabet import input_symbol
 from genomial.core.language.program import Program, apply, as_program, variable
 
 _MISMATCH = 0.08  # the share of an input's own effect that a relation may leave unexplained
 _TRUSTED = 30  # in errors
-_HIGHEST_EXPONENT = 8
 
 
 class Reduction(NamedTuple):
@@ -71,7 +71,7 @@ def _merge_products(
         basis = np.array(spanning[: 1 if strengths[place] < allowed else None])
         halves = np.round(2 * np.linalg.lstsq(basis.T, effects[place])[0])
         is_tied = _length(effects[place] - halves / 2 @ basis) < 2 * allowed
-        if is_tied and abs(halves).max() <= 2 * _HIGHEST_EXPONENT:
+        if is_tied and abs(halves).max() <= 2 * HIGHEST_POWER:
             for group in np.flatnonzero(halves).tolist():
                 groups[group] *= apply("pow", atoms[place], as_program(int(halves[group])) / 2)
         else:

@@ -8,6 +8,7 @@ from math import exp
 
 from genomial.core.evaluation.objective import Objective
 from genomial.core.guided.laws.power_laws import PowerLaws
+from genomial.core.language.algebra import HIGHEST_POWER
 from genomial.core.language.program import Program, apply, as_program, variable
 from genomial.core.search.problem import Problem
 from genomial.core.snapping.numbers import offer_exponent, offer_zero, spell
@@ -15,7 +16,6 @@ from genomial.core.snapping.settling import Offer, Settled, settle
 from genomial.core.snapping.snap import kinds_of_number
 
 _ROWS_BELIEVED = 40  # a sketch's misses are mostly not noise, so they do not average out
-_HIGHEST_EXPONENT = 8
 
 
 def rounded(
@@ -29,7 +29,7 @@ def rounded(
         return (offer_exponent if place in exponents else offer_zero)(value, error)
 
     def by_force(place: int, value: float, error: float) -> Offer | None:
-        if place not in exponents or not abs(value) < _HIGHEST_EXPONENT:
+        if place not in exponents or not abs(value) < HIGHEST_POWER:
             return None
         whole, half = round(value), round(2 * value) / 2
         goal = half if abs(value - half) < 0.1 else whole

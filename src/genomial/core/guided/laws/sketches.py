@@ -17,7 +17,7 @@ import numpy as np
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.fitting import Pace, fit_parameters
 from genomial.core.evaluation.objective import Objective
-from genomial.core.guided.archive import Archive, Elite, entry_bars, select, take_turns
+from genomial.core.guided.archive import Archive, Elite, are_sound, entry_bars, select, take_turns
 from genomial.core.guided.edits.bend import bend
 from genomial.core.guided.edits.grow import grow
 from genomial.core.guided.edits.shrink import prune
@@ -57,7 +57,7 @@ def advance(
 ) -> tuple[Archive, list[Program]]:
     """One round, which may be the first; and ordinary formulas from the sketches that gained."""
     laws = PowerLaws.over(rows.columns)
-    if not laws.bases:
+    if not laws.bases or not are_sound(archive, laws.n_inputs + len(laws.bases)):
         return (), []
     expanded = replace(rows, columns=np.vstack([rows.columns, laws.logarithms(rows.columns)]))
     if archive:

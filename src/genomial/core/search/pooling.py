@@ -1,0 +1,33 @@
+"""Several islands' states, seen as one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+from typing import NamedTuple
+
+from genomial.core.search.strategy import Found, State
+
+
+class _Pooled(NamedTuple):
+    front: Sequence[Found]
+    runners_up: Sequence[Found]
+    rows: int
+
+
+def pooled(states: Sequence[State]) -> State:
+    if len(states) == 1:
+        return states[0]
+    return _Pooled(
+        _best_of_each_shape(formula for state in states for formula in state.front),
+        _best_of_each_shape(formula for state in states for formula in state.runners_up),
+        max(state.rows for state in states),
+    )
+
+
+def _best_of_each_shape(formulas: Iterable[Found]) -> list[Found]:
+    """In order of falling error."""
+    best: dict[str, Found] = {}
+    for formula in sorted(formulas, key=attrgetter("error", "size")):
+        best.setdefault(formula.program.shape, formula)
+    return list(best.values())[::-1]

@@ -1,0 +1,69 @@
+"""The run loop, which serves every strategy. It owns the clock."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from time import perf_counter
+
+import numpy as np
+
+from genomial.running.islands import Horizon, generations
+from genomial.running.progress import Progress
+from genomial.running.search import Search
+from genomial.running.snapshot import Snapshot
+from genomial.running.stopping import Limits, StopReason, StopRules
+
+_WAIT_WITH_CALLBACK = 0.08  # seconds for which workers may keep a callback waiting
+
+
+@dataclass(frozen=True)
+class Call:
+    """How one call runs. None of it affects what a generation does.
+
+    Attributes:
+        began: By `perf_counter`.
+        first: The generations that do not count against the limits.
+    """
+
+    limits: Limits
+    n_jobs: int
+    verbose: bool
+    callback: Callable[[Snapshot], object] | None
+    began: float
+    first: int
+
+
+def run(search: Search, call: Call, after_each: Callable[[], None] | None) -> StopReason:
+    """Whatever interrupts it, the generations done so far stay usable."""
+    rules = StopRules(search, call.limits, call.began, call.first)
+    progress = Progress(search, call.began) if call.verbose else None
+    horizon = Horizon(rules.last_generation, call.began + (call.limits.seconds or np.inf))
+    if call.callback:
+        horizon = horizon._replace(seconds=_WAIT_WITH_CALLBACK)
+    with closing(generations(search.standing, search.problem, call.n_jobs, horizon)) as coming:
+        while not (reason := rules.reason()):
+            search.advance(next(coming))
+            if after_each:
+                after_each()
+            if progress:
+                progress.update()
+            if call.callback and _asks_to_stop(call.callback(_snapshot(search, call))):
+                return "callback"  # a host is waiting, so finishing is left to the first use
+    search.front()
+    if progress:
+        progress.close(reason)
+    return reason
+
+
+def _snapshot(search: Search, call: Call) -> Snapshot:
+    standing = search.standing
+    seconds = perf_counter() - call.began
+    return Snapshot(*standing.history[-1], seconds, partial(search.front, standing))
+
+
+def _asks_to_stop(answer: object) -> bool:
+    """Only True: a callback such as `file.write` returns a count without meaning to."""
+    return isinstance(answer, bool | np.bool_) and bool(answer)

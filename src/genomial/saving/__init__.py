@@ -1,0 +1,1 @@
+"""Searches and models as JSON, which may come from a stranger."""

@@ -1,0 +1,89 @@
+"""A file that a search saves itself to as it goes, and resumes from."""
+
+from __future__ import annotations
+
+from dataclasses import fields, replace
+from pathlib import Path
+from time import perf_counter
+
+from genomial.models.front import Front
+from genomial.running.search import Search, Stored, Task
+from genomial.running.standing import Recipe
+from genomial.running.stopping import StopReason
+from genomial.saving.searches import Arguments, SavedSearch, read_search, write_search
+
+_SECONDS_BETWEEN = 1.0
+_PATIENCE = 30  # a piece of work is repeated only after this many times as long as it took
+_QUICK = 0.1  # seconds of finishing that may delay a stop
+
+
+def resumable(path: Path, task: Task, seed: int | None, islands: int | None) -> Stored | None:
+    """What the file holds of a search for this task, if there is a file.
+
+    A seed or a number of islands that the user left open is taken from it.
+    """
+    if not path.exists():
+        return None
+    stored = read_search(path).stored
+    saved, given = stored.standing.recipe, task.recipe
+    given = given if islands else replace(given, islands=saved.islands)
+    names = [field.name for field in fields(Recipe)]
+    others = [name for name in names if getattr(saved, name) != getattr(given, name)]
+    checks = {
+        "data": stored.digest != task.data.digest,
+        "validation": stored.validation_digest != (task.validation and task.validation.digest),
+        "random_state": seed not in (None, stored.standing.seed),
+    }
+    others += [name for name, differs in checks.items() if differs]
+    if others:
+        what = ", ".join(dict.fromkeys(name.replace("held_out", "validation") for name in others))
+        raise _refusal(path, f"was made with other {what}")
+    return stored
+
+
+def further_of(path: Path, earlier: Search | Stored) -> Search | Stored:
+    """The search in memory, or the file's if that is the same search at a later generation."""
+    if not path.exists():
+        return earlier
+    stored = read_search(path).stored
+    ours, theirs = earlier.standing, stored.standing
+    shared = min(len(ours.history), len(theirs.history))
+    is_kin = ours.seed == theirs.seed and ours.history[:shared] == theirs.history[:shared]
+    is_same_task = (earlier.digest, ours.recipe) == (stored.digest, theirs.recipe)
+    if is_kin and is_same_task:
+        return stored if len(theirs.history) > shared else earlier
+    if is_kin and 0 < len(theirs.history) <= ours.born:
+        return earlier
+    raise _refusal(path, "holds another search")
+
+
+class Checkpoint:
+    """The state is saved often. Its front is finished anew only as often as that is cheap."""
+
+    def __init__(self, path: Path, search: Search, arguments: Arguments) -> None:
+        self._path, self._search, self._arguments = path, search, arguments
+        self._front: Front | None = None
+        self._finishing_seconds = self._next_finish = self._next_save = 0.0
+
+    def update(self) -> None:
+        if perf_counter() >= self._next_save:
+            self.save("interrupted")
+
+    def save(self, reason: StopReason) -> None:
+        search, start = self._search, perf_counter()
+        is_hurried = reason in ("interrupted", "callback") and self._finishing_seconds > _QUICK
+        if self._front is None or not is_hurried or start >= self._next_finish:
+            self._front = search.front()
+            self._finishing_seconds = perf_counter() - start
+            self._next_finish = start + _PATIENCE * self._finishing_seconds
+            start += self._finishing_seconds if is_hurried else 0
+        stored = Stored(search.standing, search.digest, search.validation_digest, self._front)
+        write_search(self._path, SavedSearch(self._arguments, reason, stored))
+        self._next_save = start + max(_SECONDS_BETWEEN, _PATIENCE * (perf_counter() - start))
+
+
+def _refusal(path: Path, why: str) -> ValueError:
+    return ValueError(
+        f"checkpoint {path} {why}, so it was left as it is. Choose another path, or delete it. To "
+        "go on from it all the same, use genomial.load and then fit_partial."
+    )

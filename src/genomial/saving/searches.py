@@ -1,0 +1,138 @@
+"""A search as a file. It holds no rows, no path and no number of workers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from genomial.core.checks import check_choice
+from genomial.core.evaluation.losses import LOSSES
+from genomial.core.search.strategy import AnyStrategy, State
+from genomial.inputs import settings
+from genomial.inputs.training import read_share
+from genomial.models.front import Front
+from genomial.running.backends import BACKENDS
+from genomial.running.search import Stored
+from genomial.running.standing import Standing
+from genomial.running.stopping import Limits, StopReason
+from genomial.saving.codec import decode, encode
+from genomial.saving.documents import reading, to_text, write_atomically
+from genomial.saving.models import model_fields, model_from
+
+
+@dataclass(frozen=True)
+class Arguments:
+    """Those of the `Regressor`'s arguments that a file may set, in plain types."""
+
+    operators: tuple[str, ...] | None
+    max_size: int | None
+    loss: str
+    generations: int | None
+    time_limit: float | None
+    stagnation_limit: int | Literal["auto"] | None
+    validation: float | None
+    strategy: AnyStrategy | str
+    backend: str
+    islands: int | None
+    random_state: int | None
+
+    @classmethod
+    def read(cls, params: Mapping[str, Any]) -> Arguments:
+        """From `get_params`, checked. Validation rows and a random generator are left out."""
+        operators, strategy, seed = params["operators"], params["strategy"], params["random_state"]
+        settings.read_operators(operators)
+        settings.read_max_size(params["max_size"], settings.read_strategy(strategy))
+        settings.read_islands(params["islands"])
+        limits = Limits.read(
+            params["generations"], params["time_limit"], params["stagnation_limit"]
+        )
+        is_share = isinstance(validation := params["validation"], Real)
+        return cls(
+            None if operators is None else tuple(map(str, operators)),
+            params["max_size"],
+            check_choice(params["loss"], "loss", LOSSES),
+            limits.generations,
+            limits.seconds,
+            limits.stagnation,
+            read_share(validation) if is_share else None,
+            strategy,
+            check_choice(params["backend"], "backend", BACKENDS),
+            params["islands"],
+            settings.read_seed(seed) if isinstance(seed, Integral) else None,
+        )
+
+
+class SavedSearch(NamedTuple):
+    arguments: Arguments
+    stop_reason: StopReason
+    stored: Stored
+
+
+@dataclass(frozen=True)
+class _Fields:
+    """All of a document but its strategy and its front."""
+
+    stop_reason: StopReason
+    chosen: int
+    arguments: Arguments
+    digest: str
+    validation_digest: str | None
+    standing: Standing
+
+
+def write_search(path: Path, saved: SavedSearch) -> None:
+    arguments, stop_reason, stored = saved
+    front, standing = stored.finished, stored.standing
+    fields = {
+        "strategy": settings.name_of(standing.recipe.strategy),
+        "stop_reason": stop_reason,
+        "chosen": front.index(front.chosen),
+        "front": [model_fields(model) for model in front],
+        "arguments": encode(arguments),
+        "digest": stored.digest,
+        "validation_digest": stored.validation_digest,
+        "standing": encode(standing),
+    }
+    write_atomically(path, to_text("search", fields))
+
+
+def read_search(path: Path) -> SavedSearch:
+    with reading("search", path.read_bytes(), str(path)) as document:
+        strategy = settings.read_strategy(decode(str, document.get("strategy"), "strategy"))
+        concrete = {AnyStrategy: type(strategy), State: strategy.state_type}
+        fields: _Fields = decode(_Fields, document, "", concrete)
+        _check(fields.standing)
+        front = _front(document.get("front"), fields)
+        stored = Stored(fields.standing, fields.digest, fields.validation_digest, front)
+        return SavedSearch(Arguments.read(vars(fields.arguments)), fields.stop_reason, stored)
+
+
+def _front(entries: Any, fields: _Fields) -> Front:
+    if not isinstance(entries, list) or not 0 <= fields.chosen < len(entries):
+        raise ValueError("front should be an array that holds the chosen model.")
+    models = [model_from(entry, f"front[{place}]") for place, entry in enumerate(entries)]
+    if any(model.names != fields.standing.names or model.error is None for model in models):
+        raise ValueError("each model of the front should have the search's names, and an error.")
+    return Front(models, models[fields.chosen])
+
+
+def _check(standing: Standing) -> None:
+    """The C kernel trusts a program's input numbers, so none may point outside the table."""
+    recipe, columns = standing.recipe, len(standing.names)
+    settings.read_max_size(recipe.max_size, recipe.strategy)
+    if len(standing.states) != settings.read_islands(recipe.islands):
+        raise ValueError("standing should have one state for each island.")
+    numbers = [record.generation for record in standing.history]
+    if numbers != [*range(1, len(numbers) + 1)] or not 0 <= standing.born <= len(numbers):
+        raise ValueError("standing.history should count the generations.")
+    n_inputs = columns + len(standing.origins)
+    if standing.seed < 0 or not all(recipe.strategy.is_sound(s, n_inputs) for s in standing.states):
+        raise ValueError("standing.states holds what no search would.")
+    for era in standing.legacy():
+        used = [index for program in era.programs for index in program.inputs]
+        is_outside = max(used, default=0) >= columns + len(era.origins)
+        if is_outside or not all(0 <= column < columns for column, _ in era.origins):
+            raise ValueError("standing refers to inputs that it does not name.")
