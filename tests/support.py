@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from genomial import Program, Regressor
+from genomial import Guided, Program, Regressor
 from genomial.core.evaluation.losses import LOSSES
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import NumpyEvaluator
@@ -18,6 +18,7 @@ from genomial.core.language.operators import OPERATORS
 
 ROOT = Path(__file__).parent.parent
 INPUTS = 3
+LIGHT = Guided(parents=2, genes=16)
 AWKWARD_NAMES = ["E", "I", "gamma", "lambda", "y1", "flow (m³/h)", "a */ b", "pi", "sin", "`", "µ"]
 
 # 150 rows: more than one of the kernel's tiles, and not a whole number of them.
@@ -96,7 +97,7 @@ def run(program, *arguments, folder=None):
 def run_python(*arguments, **environment):
     """Run a fresh interpreter in the project's folder, and return what it finished with."""
     finished = subprocess.run(
-        [sys.executable, *arguments],
+        [sys.executable, *map(str, arguments)],
         env={**os.environ, **environment},
         cwd=ROOT,
         capture_output=True,

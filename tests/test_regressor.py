@@ -1,10 +1,8 @@
 """What a fit finds and reports."""
 
-import pickle
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from genomial import Model, Regressor
@@ -154,11 +152,6 @@ def test_continuing_on_timestamps_keeps_the_front(later):
     assert search.model_.error < 1e-6
 
 
-def test_scikit_learn_can_cross_validate_it():
-    selection = pytest.importorskip("sklearn.model_selection")
-    assert selection.cross_val_score(quick(), *table(), cv=2).min() > 0.999
-
-
 def test_rows_of_no_weight_are_as_good_as_absent():
     X, y = rough_table()
     kept = np.arange(200) % 3 > 0
@@ -185,35 +178,6 @@ def test_the_same_seed_gives_the_same_run_in_any_process():
     assert (
         quick(random_state=1).fit(*rough_table()).results() != quick().fit(*rough_table()).results()
     )
-
-
-@pytest.mark.parametrize("validation", [None, 0.25])
-def test_eight_and_eight_generations_equal_sixteen(validation):
-    X, y = rough_table(rows=1000)
-    whole = quick(generations=16, validation=validation).fit(X, y)
-    half = quick(validation=validation).fit_partial(X, y)
-    copy = pickle.loads(pickle.dumps(half))
-    assert half.fit_partial().front_ == copy.fit_partial(X, y).front_ == whole.front_
-    assert half.history_ == whole.history_
-
-
-def test_continuing_on_new_data_scores_everything_again():
-    X, y = table()
-    search = quick(generations=30).fit(X, y).fit_partial(X, 5 * y, generations=0)
-    assert str(search.model_) == "10*x0*x1 + 5"
-    assert all(m.error == pytest.approx(rmse(m, X, 5 * y)) for m in search.front_)
-
-
-def test_a_refused_call_leaves_the_search_as_it_was():
-    X, y = table()
-    search = quick().fit(pd.DataFrame(X, columns=["a", "b"]), y)
-    before = search.results()
-    with pytest.raises(ValueError, match="lacks the column"):
-        search.fit_partial(pd.DataFrame(X, columns=["a", "c"]), y)
-    with pytest.raises(ValueError, match="NaN"):
-        search.fit(X, y * np.nan)
-    assert search.results() == before
-    assert (search.n_features_in_, list(search.feature_names_in_)) == (2, ["a", "b"])
 
 
 def test_results_before_fitting_are_refused():

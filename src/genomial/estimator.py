@@ -9,7 +9,10 @@ from inspect import signature
 from textwrap import shorten
 from typing import Any, TypeVar
 
+import numpy as np
+
 from genomial.core.checks import check_choice
+from genomial.warning import warn
 
 E = TypeVar("E", bound="Estimator")
 
@@ -25,6 +28,13 @@ def not_fitted(message: str) -> NotFittedError:
     """The error, which is also scikit-learn's own if that is in use."""
     theirs = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", None)
     return (_with_base(theirs) if theirs else NotFittedError)(message)
+
+
+def mention_column_vector(y: object) -> None:
+    """scikit-learn expects this warning of every regressor, so its users get it."""
+    theirs = getattr(sys.modules.get("sklearn.exceptions"), "DataConversionWarning", None)
+    if theirs and isinstance(y, np.ndarray) and y.ndim == 2:
+        warn("A column-vector y was passed when a 1d array was expected. Use y.ravel().", theirs)
 
 
 class Estimator:

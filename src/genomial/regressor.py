@@ -17,9 +17,9 @@ from genomial.core.evaluation.losses import LOSSES
 from genomial.core.guided.strategy import Guided
 from genomial.core.language.program import Program
 from genomial.core.suggestions import listing
-from genomial.estimator import Estimator, not_fitted
+from genomial.estimator import Estimator, mention_column_vector, not_fitted
 from genomial.inputs import settings
-from genomial.inputs.tables import default_names
+from genomial.inputs.tables import check_no_other_columns, default_names
 from genomial.inputs.training import Data, read_data, read_validation
 from genomial.models.front import Front
 from genomial.models.model import Model
@@ -112,8 +112,9 @@ class Regressor(Estimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Regressor:
         """Start a new search on lists, arrays or data frames. A 1-D `X` is one column."""
-        call = self._call(self.generations)
-        return self._run(self._start(read_data(X, y, sample_weight)), call)
+        call, data = self._call(self.generations), read_data(X, y, sample_weight)
+        mention_column_vector(y)
+        return self._run(self._start(data), call)
 
     def fit_partial(
         self,
@@ -256,7 +257,8 @@ def load(path: str | PathLike[str]) -> Regressor:
     Nothing in the file is executed.
     """
     arguments, stop_reason, stored = read_search(as_path(path, "path"))
-    search = Regressor(**vars(arguments))
+    operators = None if arguments.operators is None else list(arguments.operators)
+    search = Regressor(**vars(arguments) | {"operators": operators})
     search._search, search.stop_reason_ = stored, stop_reason
     return search
 
@@ -294,7 +296,9 @@ def merge(
 def _data_for(earlier: Search | Stored | None, X: Any, y: Any, sample_weight: Any) -> Data:
     """The rows given, which must have the earlier search's columns; or else that search's rows."""
     if X is not None:
-        return read_data(X, y, sample_weight, earlier.standing.names if earlier else None)
+        data = read_data(X, y, sample_weight, earlier.standing.names if earlier else None)
+        check_no_other_columns(X, data.names)
+        return data
     if y is not None or sample_weight is not None:
         raise TypeError("y and sample_weight need X. Pass the whole training set, or nothing.")
     if earlier is None:

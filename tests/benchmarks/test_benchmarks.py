@@ -51,6 +51,11 @@ def test_laws(tmp_path):
     assert "| Feynman | 0 | 1 | **1** |" in output_of("laws", tmp_path, *arguments)
 
 
+def test_embedding():
+    sizes = "--rows", 100, "--generations", 2, "--kills", 3, "--seconds", 0.2
+    assert "3 checkpoints loaded" in output_of("embedding", *sizes)
+
+
 def test_nist(tmp_path):
     # Two rows at each x, 1 above and 1 below a curve, leave a residual sum of exactly 4.
     (tmp_path / "tiny.dat").write_text(NIST_FILE + "\n" * 56 + "9 0\n7 0\n5 1\n3 1\n")

@@ -20,7 +20,7 @@ from tests.support import quick, table
         ("validation", 20, ValueError, "validation must be a fraction between"),
         ("validation", 0.999, ValueError, "leaves none of the 120"),
         ("validation", "yes", TypeError, "validation must be a fraction or a pair"),
-        ("validation", ([[1]], [1]), ValueError, "validation: X has 1 column"),
+        ("validation", ([[1]], [1]), ValueError, "validation: X has 1 feature"),
         ("strategy", "guide", ValueError, "Did you mean 'guided'"),
         ("backend", "gpu", ValueError, "unknown backend 'gpu'"),
         ("random_state", -1, ValueError, "random_state must be at least 0"),

@@ -87,7 +87,7 @@ def test_bad_data_is_refused_with_its_place(inputs, target, message):
         quick().fit(inputs, target)
 
 
-@pytest.mark.parametrize(("inputs", "target"), [("data.csv", y), (X, None), (iter(X), y)])
+@pytest.mark.parametrize(("inputs", "target"), [("data.csv", y), (X, 5), (iter(X), y)])
 def test_other_types_are_refused(inputs, target):
     with pytest.raises(TypeError, match="must be a list, an array or a data frame"):
         quick().fit(inputs, target)
@@ -124,7 +124,7 @@ def test_a_model_without_names_takes_a_frame_by_position():
 def test_a_flat_list_is_one_row_or_the_only_column():
     assert MODEL.predict([5, 3]).tolist() == [2]
     assert Model.parse("2*x0").predict([5, 3]).tolist() == [10, 6]
-    with pytest.raises(ValueError, match=r"X has 3 column\(s\), but the model takes 2"):
+    with pytest.raises(ValueError, match=r"X has 3 features, but .* expecting 2"):
         MODEL.predict([1, 2, 3])
 
 

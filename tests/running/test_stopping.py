@@ -6,9 +6,7 @@ import pytest
 
 from genomial import Guided, Regressor
 from genomial.running import stopping
-from tests.support import quick, rough_table, table
-
-LIGHT = Guided(parents=2, genes=16)
+from tests.support import LIGHT, quick, rough_table, table
 
 
 def test_generations():

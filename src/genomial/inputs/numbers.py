@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Sized
+from collections.abc import Collection, Sequence, Sized
 from numbers import Number
 from typing import Any, NoReturn
 
@@ -60,14 +60,19 @@ def as_floats(
 
 
 def refuse(
-    flaws: Mask, argument: str, names: Sequence[str] | None, what: str, remedy: str
+    flaws: Mask,
+    argument: str,
+    names: Sequence[str] | None,
+    what: str,
+    remedy: str,
+    error: type[Exception] = ValueError,
 ) -> NoReturn:
     """Raise for the first flaw in a mask of shape (columns, rows)."""
     column, row = _first(flaws)
     count = int(flaws.any(axis=0).sum())
     place = f"row {row}" if names is None else f"row {row}, column {names[column]!r}"
     in_all = f" ({count:,} rows in all)" if count > 1 else ""
-    raise ValueError(f"{argument} has {what} in {place}{in_all}. {remedy}")
+    raise error(f"{argument} has {what} in {place}{in_all}. {remedy}")
 
 
 def _first(flaws: Mask) -> tuple[int, int]:
@@ -82,7 +87,15 @@ def _check_objects(cells: NDArray[Any], argument: str, names: Sequence[str] | No
         what = f"the text {cell[:40]!r}" if isinstance(cell, str) else f"{cell!r:.40}"
         if _is_missing(cell):
             refuse(flaws, argument, names, "a missing value", "Drop or fill those rows.")
-        refuse(flaws, argument, names, what, "Convert it to a real number, or leave it out.")
+        remedy = "Convert it to a real number, or leave it out."
+        error: type[Exception] = ValueError
+        # scikit-learn's checks look for these words.
+        if isinstance(cell, complex | np.complex64):
+            remedy = f"Complex data not supported. {remedy}"
+        elif isinstance(cell, Collection) and not isinstance(cell, str | bytes):
+            remedy = "Each cell of the argument must be no container or string, but a number."
+            error = TypeError
+        refuse(flaws, argument, names, what, remedy, error)
 
 
 def _is_missing(cell: object) -> bool:

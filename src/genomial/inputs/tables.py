@@ -72,10 +72,10 @@ def read_matching(X: Any, names: Sequence[str], allow_gaps: bool = False) -> Flo
     else:
         array = as_array(X, "X")
         cells = array.T if array.ndim == 2 else array[None] if len(names) == 1 else array[:, None]
-    if len(cells) != len(names):
+    if len(cells) != len(names):  # scikit-learn's checks look for these words
         raise ValueError(
-            f"X has {len(cells)} column(s), but the model takes {len(names)}. "
-            f"Give each row these values in order: {listing(names)}."
+            f"X has {len(cells)} features, but Regressor is expecting {len(names)} features as "
+            f"input. Give each row these values in order: {listing(names)}."
         )
     return as_floats(cells, "X", names, allow_gaps)
 
@@ -98,6 +98,16 @@ def read_vector(values: Any, argument: str, X: Any, rows: int, allow_gaps: bool 
         )
     numbers: Floats = as_floats(array.reshape(1, rows), argument, None, allow_gaps)[0]
     return numbers
+
+
+def check_no_other_columns(X: Any, names: Sequence[str]) -> None:
+    """A search would silently never use a new column."""
+    given = checked_names(_labels(X) or (), "X")
+    if len(given) > len(names):
+        raise ValueError(
+            f"X also has the column(s) {listing([name for name in given if name not in names])}, "
+            "which this search lacks. Drop them, or start afresh with fit."
+        )
 
 
 def has_names(X: Any) -> bool:

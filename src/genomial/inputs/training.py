@@ -93,8 +93,15 @@ def read_data(X: Any, y: Any, sample_weight: Any, names: Sequence[str] | None = 
     """Check rows to fit or score. With `names`, `X` must hold those inputs."""
     columns, names = read_table(X) if names is None else (read_matching(X, names), names)
     inputs, rows = columns.shape
-    if not rows or not inputs:
-        raise ValueError(f"X has no {'columns' if rows else 'rows'}. Pass at least one.")
+    if not rows:
+        raise ValueError("X has no rows. Pass at least one.")
+    # scikit-learn's checks look for the words of these two.
+    if not inputs:
+        raise ValueError(
+            f"X has no columns: 0 feature(s) (shape=({rows}, 0)) while a minimum of 1 is required."
+        )
+    if y is None:
+        raise ValueError("this requires y to be passed, but the target y is None. Pass X and y.")
     target = read_vector(y, "y", X, rows)
     _check_magnitudes(columns, "X", names)
     _check_magnitudes(target[None], "y", None)

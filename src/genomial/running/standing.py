@@ -84,7 +84,7 @@ class Standing:
 
     def legacy(self) -> tuple[Era, ...]:
         """What it hands on to a search on other rows or settings."""
-        programs = tuple(formula.program for formula in self.state.front)
+        programs = tuple(formula.program for formula in (*self.state.runners_up, *self.state.front))
         return *self.eras, Era(len(self.history) - self.born, self.origins, programs)
 
 

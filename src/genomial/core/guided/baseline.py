@@ -1,14 +1,16 @@
-"""Stepwise linear regression, which gives a search its first formulas."""
+"""Linear regression, which gives a search its first formulas."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from genomial.core.evaluation.evaluator import Batch, Evaluator
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program, as_program, variable
 
+_WORTH_RESCALING = 0.9  # the share of the error that may remain
 _NODES_PER_TERM = 4
 _LEAST_NOVELTY = 1e-10  # of a column's variance, that the columns before it must leave
 
@@ -31,3 +33,15 @@ def linear_formulas(rows: Objective, max_size: int) -> Iterator[Program]:
         columns -= np.outer(columns @ direction, direction)
         formula += 0.0 * variable(best, len(columns))  # fitting finds the coefficients
         yield formula
+
+
+def rescaled(
+    guesses: Sequence[Program], rows: Objective, evaluator: Evaluator
+) -> Iterator[Program]:
+    """Those that a scale and an offset would improve, as after a change of units, with them."""
+    for guess, values in zip(guesses, evaluator.values(Batch.of(guesses), rows.columns)):
+        centred = values - values @ rows.weights
+        scale = float((centred * rows.weights) @ rows.target / (centred**2 @ rows.weights))
+        error = rows.error(rows.target - rows.mean - scale * centred)
+        if error < _WORTH_RESCALING * rows.error(rows.target - values):
+            yield scale * guess + float(rows.mean - scale * (values @ rows.weights))

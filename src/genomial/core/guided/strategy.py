@@ -16,7 +16,7 @@ import numpy as np
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.guided.admission import admit
 from genomial.core.guided.archive import Archive, Elite, are_sound, entry_bars, select, take_turns
-from genomial.core.guided.baseline import linear_formulas
+from genomial.core.guided.baseline import linear_formulas, rescaled
 from genomial.core.guided.edits.bend import bend
 from genomial.core.guided.edits.grow import grow
 from genomial.core.guided.edits.shrink import pin, prune
@@ -101,10 +101,12 @@ class Guided(Settings):
         """An archive of linear formulas, and of those guesses that the problem allows."""
         allowed = [guess for guess in guesses if problem.allows(guess)]
         anchor = allowed[-1] if allowed else as_program(problem.objective.centre)
-        linear = linear_formulas(problem.sample(self.most_rows).tempered(anchor), problem.max_size)
+        sample = problem.sample(self.most_rows).tempered(anchor)
+        linear = linear_formulas(sample, problem.max_size)
+        scaled = rescaled(allowed, sample, problem.evaluator) if allowed else ()
         # On few rows, the long formulas of an earlier search would look overfitted and be lost.
         rows = _or_all(self.most_rows if allowed else self.first_rows, problem)
-        return self._from_programs([*allowed, *linear], rows, anchor, problem)
+        return self._from_programs([*allowed, *scaled, *linear], rows, anchor, problem)
 
     @np.errstate(all="ignore")
     def step(self, state: State, problem: Problem, rng: Generator) -> State:
