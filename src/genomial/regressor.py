@@ -257,8 +257,8 @@ def load(path: str | PathLike[str]) -> Regressor:
     Nothing in the file is executed.
     """
     arguments, stop_reason, stored = read_search(as_path(path, "path"))
-    operators = None if arguments.operators is None else list(arguments.operators)
-    search = Regressor(**vars(arguments) | {"operators": operators})
+    search = Regressor(**vars(arguments))
+    search.operators = None if arguments.operators is None else list(arguments.operators)
     search._search, search.stop_reason_ = stored, stop_reason
     return search
 

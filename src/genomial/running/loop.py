@@ -16,7 +16,7 @@ from genomial.running.search import Search
 from genomial.running.snapshot import Snapshot
 from genomial.running.stopping import Limits, StopReason, StopRules
 
-_WAIT_WITH_CALLBACK = 0.08  # seconds for which workers may keep a callback waiting
+_WAIT_WITH_CALLBACK = 0.05  # seconds for which workers may keep a callback waiting
 
 
 @dataclass(frozen=True)
