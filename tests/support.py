@@ -8,9 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import strategies as st
 
-from genomial import Guided, Program, Regressor
+from genomial import Guided, Regressor, testing
 from genomial.core.evaluation.losses import LOSSES
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import NumpyEvaluator
@@ -26,20 +25,7 @@ COLUMNS = np.random.default_rng(0).uniform([[0.1], [-2], [0.5]], [[0.9], [2], [3
 
 
 def programs(operators=tuple(OPERATORS), max_leaves=12):
-    leaves = st.one_of(
-        st.integers(0, INPUTS - 1).map("${}".format),
-        st.integers(0, INPUTS - 1).map("${}".format),
-        st.floats(-4, 4).filter(lambda value: abs(value) > 0.01).map(repr),
-        st.sampled_from(["-2", "-1", "0", "1", "2", "3", "pi"]),
-    )
-
-    @st.composite
-    def calls(draw, arguments):
-        name = draw(st.sampled_from(operators))
-        return " ".join([name, *(draw(arguments) for _ in range(OPERATORS[name].arity))])
-
-    texts = st.recursive(leaves, calls, max_leaves=max_leaves)
-    return texts.map(lambda text: Program(text, INPUTS))
+    return testing.programs(INPUTS, operators, max_leaves)
 
 
 def well_conditioned(program, columns=COLUMNS):
@@ -49,13 +35,15 @@ def well_conditioned(program, columns=COLUMNS):
         good = ((abs(values) < 1e4) & (abs(adjoints) < 1e4)).all(axis=0)
         for node, word in enumerate(str(program).split()):
             arguments = values[list(program.children(node))]
-            if word in ("sign", "abs", "sqrt", "log"):
+            if word in ("sign", "abs", "sqrt", "log", "psqrt", "plog"):
                 good &= abs(arguments[0]) > 1e-2
+            elif word == "pdiv":
+                good &= abs(arguments[1]) > 1e-2
             elif word == "pow":
                 good &= arguments[0] > 1e-2
             elif word in ("asin", "acos"):
                 good &= abs(arguments[0]) < 0.99
-            elif word in ("min", "max"):
+            elif word in ("min", "max", "thresh", "iflte"):
                 good &= abs(arguments[0] - arguments[1]) > 1e-2
     return good
 

@@ -4,17 +4,37 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from genomial.core.classic.koza import Koza
+    from genomial.core.classic.multigene import Multigene
+    from genomial.core.classic.nsga2 import NSGA2
     from genomial.core.guided.strategy import Guided
     from genomial.core.language.program import Program
+    from genomial.models.evaluating import evaluate
     from genomial.models.model import Model
     from genomial.regressor import Regressor, load, merge
     from genomial.running.snapshot import Snapshot
 
-__all__ = ["Guided", "Model", "Program", "Regressor", "Snapshot", "load", "merge"]
+__all__ = [
+    "NSGA2",
+    "Guided",
+    "Koza",
+    "Model",
+    "Multigene",
+    "Program",
+    "Regressor",
+    "Snapshot",
+    "evaluate",
+    "load",
+    "merge",
+]
 
 # Exports load on first use, so that importing the core brings in nothing but NumPy.
 _HOMES = {
     "Guided": "genomial.core.guided.strategy",
+    "Koza": "genomial.core.classic.koza",
+    "Multigene": "genomial.core.classic.multigene",
+    "NSGA2": "genomial.core.classic.nsga2",
+    "evaluate": "genomial.models.evaluating",
     "Model": "genomial.models.model",
     "Program": "genomial.core.language.program",
     "Regressor": "genomial.regressor",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from numbers import Integral
 from os import PathLike
 from time import perf_counter
 from typing import Any, Literal, TypedDict
@@ -14,8 +15,8 @@ from numpy.typing import NDArray
 from genomial.core.arrays import Floats
 from genomial.core.checks import check_choice
 from genomial.core.evaluation.losses import LOSSES
-from genomial.core.guided.strategy import Guided
 from genomial.core.language.program import Program
+from genomial.core.search.strategy import AnyStrategy
 from genomial.core.suggestions import listing
 from genomial.estimator import Estimator, mention_column_vector, not_fitted
 from genomial.inputs import settings
@@ -51,7 +52,7 @@ class Regressor(Estimator):
 
     Args:
         operators: The names of the operators that formulas may use, besides `add` and `mul`.
-        max_size: The most nodes in a formula. The default is 64.
+        max_size: The most nodes in a formula. By default 64, or a classic strategy's own.
         loss: `"squared"` or `"absolute"`.
         generations: The most generations in one call.
         time_limit: The most seconds in one call. With neither this nor `generations`, a call has
@@ -60,7 +61,8 @@ class Regressor(Estimator):
             `"auto"` is 50 under the default budget or with `validation`, and else off.
         validation: A fraction of the rows, or `(X, y)`. These rows are not fitted: they choose the
             model, and progress is measured on them.
-        strategy: `"guided"`, or a `Guided` with other settings.
+        strategy: `"guided"`, `"koza"`, `"nsga2"` or `"multigene"`; or a `Guided`, `Koza`, `NSGA2`
+            or `Multigene` with other settings.
         backend: `"tape"` or `"fused"` for generated C, `"numpy"`, or `"auto"` for the fastest.
         islands: How many searches run side by side and exchange formulas. The default is 1, or 4
             if `n_jobs` asks for workers.
@@ -85,7 +87,7 @@ class Regressor(Estimator):
         time_limit: float | None = None,
         stagnation_limit: int | Literal["auto"] | None = "auto",
         validation: float | tuple[Any, Any] | None = None,
-        strategy: str | Guided = "guided",
+        strategy: str | AnyStrategy = "guided",
         backend: str = "auto",
         islands: int | None = None,
         n_jobs: int | None = None,
@@ -134,7 +136,7 @@ class Regressor(Estimator):
         else:
             task = self._task(data, earlier.standing.recipe.islands)
             if self.checkpoint is not None:
-                earlier = further_of(as_path(self.checkpoint, "checkpoint"), earlier)
+                earlier = further_of(as_path(self.checkpoint, "checkpoint"), earlier, task)
             search = continued(earlier, task)
         return self._run(search, replace(call, first=len(search.standing.history)))
 
@@ -174,9 +176,14 @@ class Regressor(Estimator):
         return self._fitted().front()
 
     @property
+    def hall_of_fame_(self) -> list[Model]:
+        """The ten most accurate formulas that the search kept, whatever their size, best first."""
+        return list(self.front_.hall_of_fame)
+
+    @property
     def history_(self) -> list[dict[str, Any]]:
         """A few numbers for each generation so far."""
-        return [record._asdict() for record in self._fitted().standing.history]
+        return [record.as_dict() for record in self._fitted().standing.history]
 
     @property
     def n_features_in_(self) -> int:
@@ -202,7 +209,7 @@ class Regressor(Estimator):
         """A new search, or the checkpoint's."""
         task, seed = self._task(data), settings.read_seed(self.random_state)
         if self.checkpoint is not None:
-            wanted = None if self.random_state is None else seed
+            wanted = seed if isinstance(self.random_state, Integral) else None
             stored = resumable(as_path(self.checkpoint, "checkpoint"), task, wanted, self.islands)
             if stored:
                 return continued(stored, replace(task, recipe=stored.standing.recipe))
@@ -286,10 +293,13 @@ def merge(
         operators=sorted({name for each in standings for name in each.recipe.operators}),
         max_size=max(each.recipe.max_size for each in standings),
         checkpoint=None,
+        random_state=None,
     )
     task = merged._task(_data_for(searches[0]._search, X, y, sample_weight))
     eras = tuple(era for standing in standings for era in standing.legacy())
-    merged._search, merged.stop_reason_ = Search.begin(task, first.seed, eras=eras), "merged"
+    # A seed of its own keeps it from being taken for one of them, as by a checkpoint.
+    seed = settings.read_seed(np.random.default_rng([each.seed for each in standings]))
+    merged._search, merged.stop_reason_ = Search.begin(task, seed, eras=eras), "merged"
     return merged
 
 
@@ -298,7 +308,7 @@ def _data_for(earlier: Search | Stored | None, X: Any, y: Any, sample_weight: An
     if X is not None:
         data = read_data(X, y, sample_weight, earlier.standing.names if earlier else None)
         check_no_other_columns(X, data.names)
-        return data
+        return replace(data, is_named=earlier.standing.is_named) if earlier else data
     if y is not None or sample_weight is not None:
         raise TypeError("y and sample_weight need X. Pass the whole training set, or nothing.")
     if earlier is None:

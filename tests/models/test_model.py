@@ -42,7 +42,7 @@ def test_printing(prefix, printed):
 
 @pytest.mark.parametrize("name", OPERATORS)
 def test_sympy_agrees_with_predict(name):
-    arguments = ["0.7*a", "b + pi/10"][: OPERATORS[name].arity]
+    arguments = ["0.7*a", "b + pi/10", "a*b", "2.5"][: OPERATORS[name].arity]
     model = Model.parse(f"{name}({', '.join(arguments)})", NAMES)
     for row in COLUMNS.T[:3]:
         value = model.to_sympy().subs(dict(zip(sympy.symbols(NAMES), row)))

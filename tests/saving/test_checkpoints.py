@@ -95,3 +95,32 @@ def test_an_older_copy_never_overwrites_later_work(path, tmp_path):
     search.fit_partial(generations=4)
     old = gm.load(tmp_path / "old.json").set_params(checkpoint=path)
     assert len(old.fit_partial(X, Y).history_) == 8
+
+
+def test_an_update_that_is_run_again_goes_on_from_its_own_checkpoint(path, tmp_path):
+    light(generations=2).fit(X, Y).save(tmp_path / "base.json")
+    for generations in (4, 6):
+        search = gm.load(tmp_path / "base.json").set_params(checkpoint=path)
+        assert len(search.fit_partial(X[:50], Y[:50]).history_) == generations
+
+
+def test_a_merged_search_is_not_taken_for_one_of_its_parts(path):
+    part = light(checkpoint=path, generations=1).fit(X, Y)
+    with pytest.raises(ValueError, match="holds another search"):
+        gm.merge([part, part]).set_params(checkpoint=path).fit_partial()
+
+
+def test_a_run_that_has_been_overtaken_does_not_overwrite(path):
+    def overtake(_):
+        light(checkpoint=path, generations=5).fit(X, Y)
+
+    with pytest.raises(ValueError, match="changed by something else"):
+        light(checkpoint=path, generations=1, callback=overtake).fit(X, Y)
+    assert len(gm.load(path).history_) == 5
+
+
+def test_a_relative_path_stays_where_it_was(path, monkeypatch):
+    (elsewhere := path.parent / "elsewhere").mkdir()
+    monkeypatch.chdir(path.parent)
+    light(checkpoint=path.name, callback=lambda _: monkeypatch.chdir(elsewhere)).fit(X, Y)
+    assert (len(gm.load(path).history_), list(elsewhere.iterdir())) == (8, [])

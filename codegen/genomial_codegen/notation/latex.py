@@ -74,5 +74,7 @@ LATEX = Notation(
     },
     number=_number,
     pi=r"\pi",
+    function=lambda name: rf"\operatorname{{{{{name}}}}}",
+    has_compounds=True,
     brackets=r"\left({}\right)",
 )

@@ -8,6 +8,7 @@ from enum import IntEnum
 from math import inf
 from typing import NamedTuple
 
+from genomial.core.language.definitions import unfold
 from genomial.core.language.operators import Operator
 from genomial.core.language.program import Program
 
@@ -63,6 +64,7 @@ class Notation(NamedTuple):
         constant_power: A spelling of `pow` for this constant exponent, if it has a better one.
         brackets: A format string that groups its argument.
         longest: Text of more characters raises `TooLongError`.
+        has_compounds: Whether compound operators are calls too, or are written by definition.
     """
 
     spellings: Mapping[str, Spelling]
@@ -72,6 +74,7 @@ class Notation(NamedTuple):
     constant_power: Callable[[float], Spelling | None] = lambda _: None
     brackets: str = "({})"
     longest: float = inf
+    has_compounds: bool = False
 
 
 class TooLongError(ValueError):
@@ -136,6 +139,8 @@ def _distinct_nodes(program: Program, notation: Notation, inputs: Sequence[str])
 
     def operation(operator: Operator, *arguments: int) -> int:
         name = operator.name
+        if operator.is_compound and not notation.has_compounds and name not in notation.spellings:
+            return unfold(operator, arguments, number, operation)
         is_constant_power = name == "pow" and arguments[1] in constants
         spelling = notation.constant_power(constants[arguments[1]]) if is_constant_power else None
         call = Spelling(f"{notation.function(name)}({', '.join(['{}'] * operator.arity)})")
@@ -168,7 +173,7 @@ def _operation(node: _Node, arguments: list[_Phrase], notation: Notation) -> _Ph
         arguments[1] = _Phrase(arguments[1].text[1:], arguments[1].binding)
     texts = [
         argument.text if argument.binding >= need else notation.brackets.format(argument.text)
-        for argument, need in zip(arguments, needs)
+        for argument, need in zip(arguments, (*needs, Binding.SUM, Binding.SUM))
     ]
     if len(texts) == 2 and texts[1][0] == "-" and needs[1] > Binding.SUM:  # no two signs in a row
         texts[1] = notation.brackets.format(texts[1])

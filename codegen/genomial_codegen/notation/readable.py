@@ -25,4 +25,5 @@ READABLE = Notation(
     },
     number=_number,
     pi="pi",
+    has_compounds=True,
 )

@@ -21,6 +21,7 @@ $alphabet
 
 #define TILE 128 /* rows at a time: a program's values and adjoints then stay in the L1 cache */
 #define BLOCK 3 /* J'J is summed in blocks of BLOCK x BLOCK, which fit in any CPU's registers */
+#define MOST_ARITY 4
 #define EACH_ROW for (int row = 0; row < TILE; row++)
 
 typedef double Vector __attribute__((vector_size(LANES * sizeof(double)), may_alias));
@@ -29,7 +30,7 @@ typedef struct { double low[LANES], high[LANES], nan[LANES]; } Range;
 
 typedef struct {
     uint32_t code;
-    int32_t first, second; /* the arguments' nodes; a lone argument is both */
+    int32_t arguments[MOST_ARITY]; /* their nodes; unused places hold the root */
     int32_t wanted;        /* whether anything needs this node's adjoint */
     const double *value;   /* its own tile, or rows of an input */
     const double *adjoint; /* its own tile, or its parent's adjoint if they are equal */
@@ -106,9 +107,10 @@ static const uint32_t *load(Machine *m, const uint32_t *tape, const double *para
         uint32_t code = tape[i];
         *node = (Node){.code = code, .wanted = code == PARAMETER, .value = m->values[i]};
         if (is_operator(code)) {
-            node->first = m->stack[--depth];
-            node->second = ARITY[code] == 2 ? m->stack[--depth] : node->first;
-            node->wanted = m->nodes[node->first].wanted | m->nodes[node->second].wanted;
+            for (int k = 0; k < ARITY[code]; k++) {
+                node->arguments[k] = m->stack[--depth];
+                node->wanted |= m->nodes[node->arguments[k]].wanted;
+            }
         } else if (!is_input(code)) {
             double constant = code == PARAMETER ? parameters[--unread]
                               : code == PI      ? PI_VALUE
@@ -120,8 +122,12 @@ static const uint32_t *load(Machine *m, const uint32_t *tape, const double *para
     return tape + m->size;
 }
 
-static inline void compute(uint32_t code, double *restrict v, const double *restrict a,
-                           const double *restrict b) {
+#define OPERANDS \
+    const double *restrict a, const double *restrict b, const double *restrict c, const double *restrict d
+#define ARGUMENT(k) nodes[node->arguments[k]].value
+#define ARGUMENTS ARGUMENT(0), ARGUMENT(1), ARGUMENT(2), ARGUMENT(3)
+
+static inline void compute(uint32_t code, double *restrict v, OPERANDS) {
     switch (code) {
 $values
     }
@@ -133,7 +139,7 @@ static void forward(Machine *m, const Job *job, int64_t start, int count) {
     for (int i = m->size - 1; i >= 0; i--) {
         Node *node = &nodes[i];
         if (is_operator(node->code)) {
-            compute(node->code, m->values[i], nodes[node->first].value, nodes[node->second].value);
+            compute(node->code, m->values[i], ARGUMENTS);
         } else if (is_input(node->code)) {
             const double *rows = job->columns + (node->code - FIRST_INPUT) * job->rows + start;
             if (count < TILE) pad(m->values[i], rows, count);
@@ -144,9 +150,8 @@ static void forward(Machine *m, const Job *job, int64_t start, int count) {
 
 /* The adjoint of one argument from its operator's adjoint `g`. Returns where it is stored. */
 static inline const double *chain(uint32_t code, int argument, double *restrict out,
-                                  const double *restrict g, const double *restrict a,
-                                  const double *restrict b, const double *restrict v) {
-    switch (2 * code + argument) {
+                                  const double *restrict g, OPERANDS, const double *restrict v) {
+    switch (MOST_ARITY * code + argument) {
 $adjoints
     }
     return out;
@@ -160,11 +165,10 @@ static void backward(Machine *m) {
         const Node *node = &nodes[i];
         if (!is_operator(node->code) || !node->wanted) continue;
         for (int argument = 0; argument < ARITY[node->code]; argument++) {
-            int child = argument ? node->second : node->first;
+            int child = node->arguments[argument];
             if (!nodes[child].wanted) continue;
             nodes[child].adjoint =
-                chain(node->code, argument, m->adjoints[child], node->adjoint,
-                      nodes[node->first].value, nodes[node->second].value, node->value);
+                chain(node->code, argument, m->adjoints[child], node->adjoint, ARGUMENTS, node->value);
         }
     }
 }

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from genomial.core.evaluation.losses import LOSSES
 from genomial.core.language import alphabet
+from genomial.core.language.definitions import partial_formulas
 from genomial.core.language.operators import OPERATORS
-from genomial.core.language.parsing import partial_formulas
 from genomial.core.language.program import apply, variable
 from genomial_codegen import templates
 from genomial_codegen.notation.c import C
 from genomial_codegen.notation.printer import write
 
-_OPERANDS = ("a[row]", "b[row]", "v[row]")
+_ARGUMENTS = ("a[row]", "b[row]", "c[row]", "d[row]")
 
 
 def interface() -> str:
@@ -45,17 +45,17 @@ def _alphabet() -> Iterator[str]:
 
 def _value_cases() -> Iterator[str]:
     for name, operator in OPERATORS.items():
-        call = apply(name, *(variable(index, 2) for index in range(operator.arity)))
-        yield f"    case {name.upper()}: EACH_ROW v[row] = {write(call, C, _OPERANDS)}; break;"
+        call = apply(name, *(variable(index, 4) for index in range(operator.arity)))
+        yield f"    case {name.upper()}: EACH_ROW v[row] = {write(call, C, _ARGUMENTS)}; break;"
 
 
 def _adjoint_cases() -> Iterator[str]:
-    for name in OPERATORS:
+    for name, operator in OPERATORS.items():
         for argument, partial in enumerate(partial_formulas(name)):
-            slope = write(partial, C, _OPERANDS)
+            slope = write(partial, C, (*_ARGUMENTS[: operator.arity], "v[row]"))
             loop = f"EACH_ROW out[row] = finite_or_zero(g[row]*({slope})); break;"
             body = "return g;" if slope == C.number(1) else loop
-            yield f"    case 2 * {name.upper()} + {argument}: {body}"
+            yield f"    case MOST_ARITY * {name.upper()} + {argument}: {body}"
 
 
 def _loss_cases() -> Iterator[str]:

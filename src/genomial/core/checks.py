@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from math import inf
-from numbers import Integral
+from numbers import Integral, Real
 
 from genomial.core.suggestions import suggest
 
@@ -14,6 +14,18 @@ def check_count(value: object, argument: str, least: int, most: float = inf) -> 
         allowed = f"at least {least:,}" if most == inf else f"from {least:,} to {most:,}"
         raise ValueError(f"{argument} must be {allowed}, not {value}.")
     return int(value)
+
+
+def check_number(value: object, argument: str, least: float, most: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{argument} must be a number, not {value!r:.60}.")
+    if not least <= float(value) <= most:
+        raise ValueError(f"{argument} must be from {least:g} to {most:g}, not {value}.")
+    return float(value)
+
+
+def check_share(value: object, argument: str) -> float:
+    return check_number(value, argument, 0, 1)
 
 
 def check_choice(value: object, argument: str, choices: Collection[str]) -> str:

@@ -9,9 +9,12 @@ from numbers import Real
 import numpy as np
 
 from genomial.core.checks import check_choice, check_count
+from genomial.core.classic.koza import Koza
+from genomial.core.classic.multigene import Multigene
+from genomial.core.classic.nsga2 import NSGA2
 from genomial.core.guided.strategy import Guided
 from genomial.core.language.operators import OPERATORS
-from genomial.core.search.strategy import LARGEST_MAX_SIZE, AnyStrategy
+from genomial.core.search.strategy import AnyStrategy
 
 DEFAULT_OPERATORS = (
     *("add", "sub", "mul", "div", "neg", "square", "cube", "sqrt"),
@@ -20,7 +23,12 @@ DEFAULT_OPERATORS = (
 MOST_ISLANDS = 256
 ISLANDS_FOR_WORKERS = 4  # fixed, so that the result does not depend on the machine
 
-_STRATEGIES = {"guided": Guided}
+_STRATEGIES: dict[str, type[AnyStrategy]] = {
+    "guided": Guided,
+    "koza": Koza,
+    "nsga2": NSGA2,
+    "multigene": Multigene,
+}
 
 
 def read_operators(operators: object) -> tuple[str, ...]:
@@ -32,7 +40,7 @@ def read_operators(operators: object) -> tuple[str, ...]:
 
 
 def read_strategy(strategy: object) -> AnyStrategy:
-    if isinstance(strategy, Guided):
+    if isinstance(strategy, Guided | Koza | NSGA2 | Multigene):
         return strategy
     return _STRATEGIES[check_choice(strategy, "strategy", _STRATEGIES)]()
 
@@ -60,7 +68,7 @@ def read_islands(islands: object, n_jobs: object = None, so_far: int = 1) -> int
 def read_max_size(max_size: object, strategy: AnyStrategy) -> int:
     if max_size is None:
         return strategy.default_max_size
-    return check_count(max_size, "max_size", 1, LARGEST_MAX_SIZE)
+    return check_count(max_size, "max_size", 1, strategy.largest_max_size)
 
 
 def read_time_limit(time_limit: object) -> float | None:

@@ -12,9 +12,9 @@ from genomial.models.model import Model
 class Front(Sequence[Model]):
     """Models, smallest first, each with a lower training error than those before it."""
 
-    def __init__(self, models: Iterable[Model], chosen: Model) -> None:
+    def __init__(self, models: Iterable[Model], chosen: Model, hall: Iterable[Model] = ()) -> None:
         self._models = tuple(models)
-        self.chosen = chosen
+        self.chosen, self.hall_of_fame = chosen, tuple(hall)
 
     @overload
     def __getitem__(self, index: int) -> Model: ...

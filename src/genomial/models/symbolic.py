@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from math import log2
 
 import sympy
 
+from genomial.core.language.definitions import unfold
 from genomial.core.language.operators import Operator
 from genomial.core.language.program import Program
 
@@ -39,14 +41,15 @@ def to_sympy(program: Program, names: Sequence[str]) -> sympy.Expr:
             "Convert its parts one by one."
         )
     built = program.fold(lambda index: sympy.Symbol(names[index]), _number, _apply, sympy.pi)
-    return _without_stand_ins(built)
 
+    @cache  # compound operators share their arguments
+    def without_stand_ins(expression: sympy.Expr) -> sympy.Expr:
+        if not expression.args:
+            return expression
+        function = _REAL.get(expression.func, expression.func)
+        return function(*map(without_stand_ins, expression.args), evaluate=False)
 
-def _without_stand_ins(expression: sympy.Expr) -> sympy.Expr:
-    if not expression.args:
-        return expression
-    function = _REAL.get(expression.func, expression.func)
-    return function(*map(_without_stand_ins, expression.args), evaluate=False)
+    return without_stand_ins(built)
 
 
 def _number(value: float) -> sympy.Expr:
@@ -55,6 +58,8 @@ def _number(value: float) -> sympy.Expr:
 
 
 def _apply(operator: Operator, *arguments: sympy.Expr) -> sympy.Expr:
+    if operator.is_compound:
+        return unfold(operator, arguments, _number, _apply)
     return (_SPELLINGS.get(operator.name) or getattr(sympy, operator.name))(*arguments)
 
 

@@ -61,7 +61,7 @@ def run(search: Search, call: Call, after_each: Callable[[], None] | None) -> St
 def _snapshot(search: Search, call: Call) -> Snapshot:
     standing = search.standing
     seconds = perf_counter() - call.began
-    return Snapshot(*standing.history[-1], seconds, partial(search.front, standing))
+    return Snapshot(*standing.history[-1][:4], seconds, partial(search.front, standing))
 
 
 def _asks_to_stop(answer: object) -> bool:

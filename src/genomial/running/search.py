@@ -23,7 +23,7 @@ from genomial.models.front import Front
 from genomial.models.model import fitted_models
 from genomial.running.backends import evaluator_named
 from genomial.running.islands import rng_for
-from genomial.running.standing import Era, Recipe, Record, Standing, worth_keeping
+from genomial.running.standing import Era, Recipe, Record, Standing, summarise, worth_keeping
 from genomial.warning import warn
 
 
@@ -102,9 +102,12 @@ class Search:
         if self.validation:
             errors = self._validation_errors(self.validation, programs)
             place = choose_most_accurate(programs, errors, self.validation)
+        elif moved.recipe.strategy.manner.takes_the_best:
+            place = -1
         else:
             place = choose(programs, errors, self.problem.objective)
-        record = Record(len(moved.history) + 1, front[-1].error, front[place].size, errors[place])
+        chosen, statistics = (front[place].size, errors[place]), summarise(moved.state)
+        record = Record(len(moved.history) + 1, front[-1].error, *chosen, statistics)
         self.standing = replace(moved, history=(*moved.history, record))
 
     def front(self, standing: Standing | None = None) -> Front:
@@ -145,9 +148,13 @@ class Search:
     def _finish(self, state: State) -> Front:
         if self.validation and self.task.validation:
             self._warn_of_veto(state, self.validation)
-        formulas, chosen = finish(state, self.problem, self.validation)
-        models = fitted_models(formulas, self.task.data.names, self.problem)
-        return Front(models, models[formulas.index(chosen)])
+        formulas, chosen, hall = finish(
+            state, self.problem, self.task.recipe.strategy.manner, self.validation
+        )
+        models = fitted_models([*formulas, *hall], self.task.data.names, self.problem)
+        return Front(
+            models[: len(formulas)], models[formulas.index(chosen)], models[len(formulas) :]
+        )
 
     def _warn_of_veto(self, state: State, rows: Objective) -> None:
         """One validation row can rule out the formula that the training rows favour."""
@@ -181,6 +188,9 @@ class Stored:
 
     def front(self) -> Front:
         return self.finished
+
+    def is_for(self, digest: str, recipe: Recipe) -> bool:
+        return (self.digest, self.standing.recipe) == (digest, recipe)
 
 
 def continued(earlier: Search | Stored, task: Task) -> Search:

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from genomial.core.language.program import Program
 from genomial.core.search.pooling import pooled
 from genomial.core.search.problem import Origins
 from genomial.core.search.strategy import AnyStrategy, State
 
+_STATISTICS = [f"{of}_{what}" for of in ("error", "size") for what in ("mean", "std", "min", "max")]
 _RECENT_ERAS, _RICHEST_ERAS = 4, 4
 
 
@@ -34,12 +37,17 @@ class Record(NamedTuple):
         error: The lowest on the front, as the search estimates it for unseen rows.
         chosen_size: Of the formula that would be chosen now.
         chosen_error: That formula's error: on the validation rows if any, and else as `error`.
+        statistics: Of a population, if the strategy has one. See `summarise`.
     """
 
     generation: int
     error: float
     chosen_size: int
     chosen_error: float
+    statistics: tuple[float, ...]
+
+    def as_dict(self) -> dict[str, float]:
+        return dict(zip((*self._fields[:-1], *_STATISTICS), (*self[:-1], *self.statistics)))
 
 
 @dataclass(frozen=True)
@@ -63,7 +71,7 @@ class Standing:
         origins: Its problem's shifted inputs.
         born: The generations that had passed when it last got other rows or settings.
         history: A record for each generation, those included.
-        eras: Fronts from those earlier times, oldest first.
+        eras: Fronts from those earlier times. The latest are last.
         states: One for each island.
     """
 
@@ -88,8 +96,19 @@ class Standing:
         return *self.eras, Era(len(self.history) - self.born, self.origins, programs)
 
 
+def summarise(state: State) -> tuple[float, ...]:
+    """The mean, deviation, least and greatest of a population's finite errors and its sizes."""
+    if (census := state.census) is None:
+        return ()
+    errors, sizes = census
+    defined = errors[errors < np.inf] if errors.min() < np.inf else errors
+    figures = [(each.mean(), each.std(), each.min(), each.max()) for each in (defined, sizes)]
+    return tuple(np.nan_to_num(figures).ravel().tolist())
+
+
 def worth_keeping(eras: tuple[Era, ...]) -> tuple[Era, ...]:
     """The latest, and those that learnt most: dull days must not push out months of work."""
-    older = eras[:-_RECENT_ERAS]
-    ranked = sorted(older, key=lambda era: (era.generations + 1) * sum(map(len, era.programs)))
-    return *(era for era in older if era in ranked[-_RICHEST_ERAS:]), *eras[-_RECENT_ERAS:]
+    distinct = list({era.programs: era for era in eras}.values())
+    older, recent = distinct[:-_RECENT_ERAS], distinct[-_RECENT_ERAS:]
+    older.sort(key=lambda era: (era.generations + 1) * sum(map(len, era.programs)))
+    return *older[-_RICHEST_ERAS:], *recent

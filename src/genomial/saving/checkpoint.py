@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from time import perf_counter
@@ -41,19 +42,23 @@ def resumable(path: Path, task: Task, seed: int | None, islands: int | None) -> 
     return stored
 
 
-def further_of(path: Path, earlier: Search | Stored) -> Search | Stored:
-    """The search in memory, or the file's if that is the same search at a later generation."""
+def further_of(path: Path, earlier: Search | Stored, task: Task) -> Search | Stored:
+    """The search in memory, or the file's if that has already gone on from it with this task."""
     if not path.exists():
         return earlier
     stored = read_search(path).stored
     ours, theirs = earlier.standing, stored.standing
     shared = min(len(ours.history), len(theirs.history))
-    is_kin = ours.seed == theirs.seed and ours.history[:shared] == theirs.history[:shared]
-    is_same_task = (earlier.digest, ours.recipe) == (stored.digest, theirs.recipe)
-    if is_kin and is_same_task:
-        return stored if len(theirs.history) > shared else earlier
-    if is_kin and 0 < len(theirs.history) <= ours.born:
-        return earlier
+    if ours.seed == theirs.seed and ours.history[:shared] == theirs.history[:shared]:
+        is_same = stored.is_for(earlier.digest, ours.recipe)
+        if len(theirs.history) > shared and (
+            is_same or stored.is_for(task.data.digest, task.recipe)
+        ):
+            return stored
+        if len(theirs.history) == shared and (is_same or shared):
+            return earlier
+        if stored.is_for(task.data.digest, task.recipe):  # it had only just taken on the task
+            return earlier
     raise _refusal(path, "holds another search")
 
 
@@ -61,7 +66,8 @@ class Checkpoint:
     """The state is saved often. Its front is finished anew only as often as that is cheap."""
 
     def __init__(self, path: Path, search: Search, arguments: Arguments) -> None:
-        self._path, self._search, self._arguments = path, search, arguments
+        self._path, self._search, self._arguments = path.absolute(), search, arguments
+        self._stamp = self._read_stamp()
         self._front: Front | None = None
         self._finishing_seconds = self._next_finish = self._next_save = 0.0
 
@@ -70,16 +76,29 @@ class Checkpoint:
             self.save("interrupted")
 
     def save(self, reason: StopReason) -> None:
-        search, start = self._search, perf_counter()
-        is_hurried = reason in ("interrupted", "callback") and self._finishing_seconds > _QUICK
-        if self._front is None or not is_hurried or start >= self._next_finish:
-            self._front = search.front()
-            self._finishing_seconds = perf_counter() - start
-            self._next_finish = start + _PATIENCE * self._finishing_seconds
-            start += self._finishing_seconds if is_hurried else 0
-        stored = Stored(search.standing, search.digest, search.validation_digest, self._front)
+        search, front = self._search, self._recent_front(reason in ("interrupted", "callback"))
+        if self._stamp and self._read_stamp() not in (self._stamp, None):
+            raise _refusal(self._path, "was changed by something else during this call")
+        start = perf_counter()
+        stored = Stored(search.standing, search.digest, search.validation_digest, front)
+        self._stamp = None  # if Ctrl-C comes now, the file may be either of our own
         write_search(self._path, SavedSearch(self._arguments, reason, stored))
+        self._stamp = self._read_stamp()
         self._next_save = start + max(_SECONDS_BETWEEN, _PATIENCE * (perf_counter() - start))
+
+    def _recent_front(self, is_hurried: bool) -> Front:
+        start = perf_counter()
+        is_too_soon = self._finishing_seconds > _QUICK and start < self._next_finish
+        if self._front is None or not (is_hurried and is_too_soon):
+            self._front = self._search.front()
+            self._finishing_seconds = max(self._finishing_seconds, perf_counter() - start)
+            self._next_finish = start + _PATIENCE * self._finishing_seconds
+        return self._front
+
+    def _read_stamp(self) -> tuple[int, int] | None:
+        with suppress(FileNotFoundError):
+            return (status := self._path.stat()).st_ino, status.st_mtime_ns
+        return None
 
 
 def _refusal(path: Path, why: str) -> ValueError:

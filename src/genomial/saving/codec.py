@@ -1,7 +1,7 @@
 """Frozen data to JSON values and back, by its type hints.
 
-A dataclass is an object, a tuple is an array, and a `Program` is `[text, n_inputs]`. The types that
-may be built are fixed by the caller, never by the file.
+A dataclass is an object, a tuple or a `Forest` is an array, and a `Program` is `[text, n_inputs]`.
+The types that may be built are fixed by the caller, never by the file.
 """
 
 from __future__ import annotations
@@ -10,13 +10,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import cache
-from numbers import Integral
 from sys import float_info
 from types import MappingProxyType, NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
+import numpy as np
+
+from genomial.core.classic.forest import Forest
 from genomial.core.language.program import Program
 
+_LARGEST = 2**1000  # seeds are large, but every number must convert to a float
 _DESCRIPTIONS = {
     int: "a whole number",
     float: "a finite number",
@@ -30,8 +33,10 @@ def encode(value: Any) -> Any:
     """One level of a value that `json` does not know."""
     if isinstance(value, Program):
         return str(value), value.n_inputs
-    if isinstance(value, Integral):
-        return int(value)
+    if isinstance(value, Forest):
+        return list(value)
+    if isinstance(value, np.generic):
+        return value.item()
     return {field.name: getattr(value, field.name) for field in fields(value)}
 
 
@@ -52,6 +57,8 @@ def decode(
             with suppress(ValueError):
                 return decode(option, value, place, concrete)
         return decode(arguments[0], value, place, concrete)
+    if kind is Forest:
+        return Forest.of(decode(tuple[Program, ...], value, place))
     if kind is Program:
         return _built(Program, place, *decode(tuple[str, int], value, place))
     if hasattr(kind, "__dataclass_fields__"):
@@ -75,7 +82,8 @@ def decode(
 def _scalar(kind: type, value: Any, place: str) -> Any:
     if kind is float and type(value) in (int, float) and abs(value) <= float_info.max:
         return float(value)
-    if kind is not float and type(value) is kind:
+    is_huge = isinstance(value, int) and abs(value) > _LARGEST
+    if kind is not float and type(value) is kind and not is_huge:
         return value
     raise ValueError(f"{place} should be {_DESCRIPTIONS[kind]}.")
 

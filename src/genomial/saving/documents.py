@@ -59,7 +59,7 @@ def write_atomically(path: Path, text: str) -> None:
         raise FileNotFoundError(f"{path} cannot be written, as its folder is missing. Create it.")
     if target.exists() and not target.is_file():
         raise ValueError(f"{path} is not an ordinary file. Give the path of one.")
-    draft = target.with_name(f".{token_hex(8)}.genomial")
+    draft = target.with_name(f".{target.name[:50]}.{token_hex(4)}.tmp")
     try:
         with draft.open("x", encoding="utf-8", errors="backslashreplace") as file:
             if target.exists():

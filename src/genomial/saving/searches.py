@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -14,6 +14,7 @@ from genomial.core.search.strategy import AnyStrategy, State
 from genomial.inputs import settings
 from genomial.inputs.training import read_share
 from genomial.models.front import Front
+from genomial.models.model import Model
 from genomial.running.backends import BACKENDS
 from genomial.running.search import Stored
 from genomial.running.standing import Standing
@@ -86,11 +87,14 @@ class _Fields:
 def write_search(path: Path, saved: SavedSearch) -> None:
     arguments, stop_reason, stored = saved
     front, standing = stored.finished, stored.standing
+    if arguments.random_state is not None:  # continuing keeps the seed, whatever is set
+        arguments = replace(arguments, random_state=standing.seed)
     fields = {
         "strategy": settings.name_of(standing.recipe.strategy),
         "stop_reason": stop_reason,
         "chosen": front.index(front.chosen),
         "front": [model_fields(model) for model in front],
+        "hall_of_fame": [model_fields(model) for model in front.hall_of_fame],
         "arguments": encode(arguments),
         "digest": stored.digest,
         "validation_digest": stored.validation_digest,
@@ -105,18 +109,23 @@ def read_search(path: Path) -> SavedSearch:
         concrete = {AnyStrategy: type(strategy), State: strategy.state_type}
         fields: _Fields = decode(_Fields, document, "", concrete)
         _check(fields.standing)
-        front = _front(document.get("front"), fields)
+        front = _front(document, fields)
         stored = Stored(fields.standing, fields.digest, fields.validation_digest, front)
         return SavedSearch(Arguments.read(vars(fields.arguments)), fields.stop_reason, stored)
 
 
-def _front(entries: Any, fields: _Fields) -> Front:
-    if not isinstance(entries, list) or not 0 <= fields.chosen < len(entries):
+def _front(document: dict[str, Any], fields: _Fields) -> Front:
+    def models(key: str) -> list[Model]:
+        if not isinstance(entries := document.get(key), list):
+            raise ValueError(f"{key} should be an array of models.")
+        found = [model_from(entry, f"{key}[{place}]") for place, entry in enumerate(entries)]
+        if any(model.names != fields.standing.names or model.error is None for model in found):
+            raise ValueError(f"each model of {key} should have the search's names, and an error.")
+        return found
+
+    if not 0 <= fields.chosen < len(front := models("front")):
         raise ValueError("front should be an array that holds the chosen model.")
-    models = [model_from(entry, f"front[{place}]") for place, entry in enumerate(entries)]
-    if any(model.names != fields.standing.names or model.error is None for model in models):
-        raise ValueError("each model of the front should have the search's names, and an error.")
-    return Front(models, models[fields.chosen])
+    return Front(front, front[fields.chosen], models("hall_of_fame"))
 
 
 def _check(standing: Standing) -> None:

@@ -23,7 +23,8 @@ HOSTILE_NAMES = [
 ]
 
 _EACH_OPERATOR = [
-    f"{name}({', '.join(['0.7*a', 'b'][: operator.arity])})" for name, operator in OPERATORS.items()
+    f"{name}({', '.join(['0.7*a', 'b', 'c', '2.5'][: operator.arity])})"
+    for name, operator in OPERATORS.items()
 ]
 _PITFALLS = {
     "-2**2 - a**2 + (-b)**2 + -a**3": [[1.5, 2, 0]],
@@ -39,6 +40,8 @@ _PITFALLS = {
     "a/b": [[1, 0, 0], [0, 0, 0]],
     "sqrt(a)**2 + 0*asin(b)": [[-1, 0, 0], [1, 2, 0], [0, 1, 0]],
     "min(sqrt(a), 1) + max(1, log(b))": [[-1, 1, 0], [1, -1, 0], [4, 9, 0]],
+    "pdiv(a, b) + 10*plog(c) + 100*psqrt(c)": [[3, 0, 0], [0, 0, -4], [1, 1e-9, 1e-9]],
+    "thresh(a, b) + iflte(a, b, c, 7)": [[1, 1, 3], [1, 2, 3], [2, 1, 3]],
     "sign(a) + abs(a)": [[0, 0, 0], [-2, 0, 0]],
     "0.12345678901234568*a + 1.2345678901234567e-7*b + 1e22*c": [[1, 1e7, 1e-22]],
     "2.5": [[0, 0, 0], [1, 1, 1]],

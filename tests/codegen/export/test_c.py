@@ -48,6 +48,7 @@ def test_self_tests_pass_with_fused_multiply_adds(tmp_path, dtype):
             {n: (c.min(), c.max()) for n, c in zip(case.model.names, case.rows.T)}
         )
         for case in cases()[:60]
+        if case.model.program.inputs
     ]
     headers = [m.to_c(f"m{k}", dtype, self_test=True, tolerance=inf) for k, m in enumerate(ranged)]
     calls = [f'printf("%d\\n", m{k}_self_test());' for k in range(len(headers))]

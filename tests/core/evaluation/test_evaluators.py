@@ -21,7 +21,7 @@ def close(actual, expected, tolerance=1e-7):
 
 
 def call_of(name):
-    return apply(name, *(variable(index, 2) for index in range(OPERATORS[name].arity)))
+    return apply(name, *(variable(index % 2, 2) for index in range(OPERATORS[name].arity)))
 
 
 def slope(program, node, columns):

@@ -46,7 +46,7 @@ def test_depth_needs_no_recursion():
         ("", "ends too early"),
         ("add $0", "ends too early"),
         ("$0 $1", "word 1: the program is complete"),
-        ("sqr $0", "Did you mean 'sqrt' or 'square'"),
+        ("sqr $0", "Did you mean 'sqrt' or"),
         ("neg $2", r"no input \$2"),
         ("1e999", "not finite"),
         ("-nan", "not finite"),

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 _ARITIES = np.array([*ARITY.values(), 0])  # by code point; all that follow the operators are leaves
 
 
+def arities_of(codes: Indices) -> Indices:
+    return np.asarray(_ARITIES.take(codes, mode="clip"))
+
+
 class Batch(NamedTuple):
     """Programs side by side: their shapes, and a row of parameters each, padded with zeros."""
 
@@ -54,7 +58,7 @@ class Batch(NamedTuple):
     def ends(self, starts: Indices) -> Indices:
         """For some of `nodes()`, the index just past each one's subtree."""
         # Count the arguments still owed: a subtree ends where that first falls below its start.
-        arities = _ARITIES.take(self.nodes(), mode="clip")
+        arities = arities_of(self.nodes())
         owed = np.concatenate([[0], np.cumsum(arities - 1)])
         keys = owed * len(owed) + np.arange(len(owed))
         ordered = np.sort(keys)

@@ -99,7 +99,7 @@ def fit_parameters(
             smoothing = share * losses ** (1 / degree) + objective.exact_error
             try_out(stuck, None)
         steepest = np.maximum(pace.memory * steepest, np.einsum("bii->bi", curvatures))
-        steps = _damped_steps(
+        steps = damped_steps(
             curvatures[running], gradients[running], steepest[running] * is_free, damping[running]
         )
         gains, current = np.einsum("ij,ij->i", steps, gradients[running]), losses[running]
@@ -126,7 +126,7 @@ def whiten(gram: Floats) -> Floats:
     return inverse * scale[..., None, :]
 
 
-def _damped_steps(
+def damped_steps(
     curvatures: Floats, gradients: Floats, steepest: Floats, damping: Floats
 ) -> Floats:
     """Solve (H + damping * diag(steepest)) step = g."""

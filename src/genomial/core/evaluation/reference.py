@@ -10,8 +10,7 @@ import numpy as np
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch, NormalEquations
 from genomial.core.language.alphabet import OPERATOR, PARAMETER
-from genomial.core.language.operators import Operator
-from genomial.core.language.parsing import partial_formulas
+from genomial.core.language.definitions import compute, partial_formulas
 from genomial.core.language.program import Program
 
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ def evaluate(
     array([5. , 1.5])
     """
     with np.errstate(all="ignore"):
-        return program.fold(inputs.__getitem__, scalar, _call)
+        return program.fold(inputs.__getitem__, scalar, compute)
 
 
 def values_of(program: Program, columns: Floats) -> Floats:
@@ -94,10 +93,6 @@ class NumpyEvaluator:
         return NormalEquations(losses, curvatures, gradients)
 
 
-def _call(operator: Operator, *arguments: Any) -> Any:
-    return operator.function(*arguments)
-
-
 def _forward(program: Program, columns: Floats) -> list[Any]:
     """Each node's value."""
     values: list[Any] = []
@@ -110,7 +105,7 @@ def _forward(program: Program, columns: Floats) -> list[Any]:
         program.fold(
             lambda index: keep(columns[index]),
             lambda number: keep(np.float64(number)),
-            lambda operator, *arguments: keep(operator.function(*arguments)),
+            lambda operator, *arguments: keep(compute(operator, *arguments)),
         )
     return values[::-1]
 
@@ -124,10 +119,12 @@ def _backward(program: Program, values: list[Any], wanted: str) -> list[Any]:
             if symbol not in OPERATOR:
                 continue
             children = program.children(node)
-            operands = (values[children[0]], values[children[-1]], values[node])
+            operands = [values[each] for each in (*children, node)]
             for child, partial in zip(children, partial_formulas(OPERATOR[symbol].name)):
                 if shape[child] in OPERATOR or shape[child] in wanted:
-                    adjoint = adjoints[node] * partial.fold(operands.__getitem__, np.float64, _call)
+                    adjoint = adjoints[node] * partial.fold(
+                        operands.__getitem__, np.float64, compute
+                    )
                     finite = np.isfinite(adjoint)
                     adjoints[child] = adjoint if finite.all() else np.where(finite, adjoint, 0)
     return adjoints

@@ -39,7 +39,7 @@ def describe(programs: Sequence[Program], values: Floats) -> list[Part]:
 
 def curve_names(operators: Sequence[str]) -> list[str]:
     """The operators that bend an expression, given a constant for any other argument."""
-    names = [name for name in operators if name not in _STRAIGHT]
+    names = [name for name in operators if name not in _STRAIGHT and OPERATORS[name].arity <= 2]
     return names + [name for name in names if name in _FAVOURED]
 
 
@@ -52,7 +52,7 @@ def random_curve(dice: Random, name: str, part: Part) -> Program:
             inner = _made_positive(dice, part)
         if name == "div":
             return 1 / inner
-        return apply(name, inner, dice.gauss(0.5, 1.5) if operator.arity == 2 else None)
+        return apply(name, inner, *(dice.gauss(0.5, 1.5) for _ in range(operator.arity - 1)))
 
     typical = float(part.values[dice.randrange(len(part.values))])
     if operator.arity == 2:

@@ -138,9 +138,9 @@ def new_genes(dice: Random, parts: list[Part], operators: Sequence[str]) -> Iter
 
 def _combine(dice: Random, first: Part, second: Part, operators: Sequence[str]) -> Program:
     a, b = first.program, second.program
-    extremes = [name for name in ("min", "max") if name in operators]
-    if extremes and dice.random() < 0.2:
-        return apply(dice.choice(extremes), a, b)
+    others = [name for name in ("min", "max", "thresh", "pdiv") if name in operators]
+    if others and dice.random() < 0.2:
+        return apply(dice.choice(others), a, b)
     draw = dice.random()
     if draw < 0.35 and "div" in operators and not second.low <= 0 <= second.high:
         return a / b

@@ -9,7 +9,7 @@ from genomial.core.evaluation.evaluator import Evaluator
 from genomial.core.evaluation.fitting import whiten
 from genomial.core.evaluation.objective import Objective
 from genomial.core.guided.archive import Elite
-from genomial.core.language.alphabet import ARITY, PARAMETER
+from genomial.core.language.alphabet import PARAMETER
 from genomial.core.language.program import Program, assemble, subtree_ends
 
 _SMOOTHING = 0.5  # of the loss's corner, as a share of the error
@@ -85,6 +85,7 @@ def orthonormalise(vectors: Floats) -> tuple[Floats, Floats]:
 def _symbols_above(shape: str) -> list[str]:
     ends, above = subtree_ends(shape), [""] * len(shape)
     for node, symbol in enumerate(shape):
-        if arity := ARITY.get(symbol):
-            above[node + 1] = above[ends[node + 1] if arity == 2 else node + 1] = symbol
+        child = node + 1
+        while child < ends[node]:
+            above[child], child = symbol, ends[child]
     return above

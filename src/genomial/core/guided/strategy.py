@@ -32,7 +32,7 @@ from genomial.core.language.rearranging import count_riddles
 from genomial.core.search.choice import count_curves
 from genomial.core.search.pareto import pareto_front
 from genomial.core.search.problem import Problem
-from genomial.core.search.strategy import LARGEST_MAX_SIZE
+from genomial.core.search.strategy import Manner
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -80,6 +80,10 @@ class State:
     hunt: Hunt
 
     @property
+    def census(self) -> None:
+        return None
+
+    @property
     def runners_up(self) -> list[Elite]:
         """Short formulas that only noise may have kept off the front."""
         bar = self.front[-1].error * _RUNNER_UP
@@ -94,7 +98,9 @@ class Guided(Settings):
     """The default strategy. Pass one as `strategy` to change its settings."""
 
     default_max_size: ClassVar[int] = 64
+    largest_max_size: ClassVar[int] = 256
     state_type: ClassVar[type] = State
+    manner: ClassVar[Manner] = Manner(polishes=True, takes_the_best=False)
 
     @np.errstate(all="ignore")
     def start(self, problem: Problem, rng: Generator, guesses: Sequence[Program] = ()) -> State:
@@ -146,7 +152,11 @@ class Guided(Settings):
         return replace(joined, archive=state.archive, shelved=joined.archive)
 
     def is_sound(self, state: State, n_inputs: int) -> bool:
-        counts = state.age >= 0 and state.rows > 0 and 0 < state.max_size <= LARGEST_MAX_SIZE + 2
+        counts = (
+            0 <= state.age < 2**53
+            and 0 < state.rows < 2**53
+            and 0 < state.max_size <= self.largest_max_size + 2
+        )
         return (
             counts
             and bool(state.archive and state.front)

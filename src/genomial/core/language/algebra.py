@@ -22,6 +22,7 @@ from genomial.core.language.alphabet import (
     input_symbol,
     literal_symbol,
 )
+from genomial.core.language.definitions import compute
 from genomial.core.language.operators import OPERATORS, Operator
 from genomial.core.language.program import Program, assemble
 
@@ -61,7 +62,7 @@ class Algebra:
     def read(self, program: Program) -> Sum:
         return program.fold(_input, _constant, self.combine, atom((PI, ())))
 
-    def combine(self, operator: Operator, a: Sum, b: Sum | None = None) -> Sum:
+    def combine(self, operator: Operator, a: Sum, b: Sum | None = None, *rest: Sum) -> Sum:
         name = operator.name
         if b is None:
             if name in _POWERS:
@@ -77,7 +78,7 @@ class Algebra:
             return added(a, scaled(b, -1))
         if name == "pow" and is_constant(b) and self._can_spell(power := b[()]):
             return self._raise(a, int(power)) if power else _constant(1)
-        return self._opaque(operator, a, b)
+        return self._opaque(operator, a, b, *rest)
 
     def _can_spell(self, power: Number) -> bool:
         """Whether other operators give this power in no more nodes than `pow` does."""
@@ -130,7 +131,7 @@ class Algebra:
     def _opaque(self, operator: Operator, *arguments: Sum) -> Sum:
         if all(map(is_constant, arguments)) and any(type(a[()]) is float for a in arguments):
             with np.errstate(all="raise"):
-                return {(): float(operator.function(*(float(a[()]) for a in arguments)))}
+                return {(): float(compute(operator, *(float(a[()]) for a in arguments)))}
         piece = join(SYMBOL[operator.name], map(self.write_sum, arguments))
         self._arguments[piece] = arguments[0]
         return atom(piece)

@@ -14,19 +14,19 @@ from genomial.core.arrays import Floats, Mask
 
 @dataclass(frozen=True, slots=True)
 class Operator:
-    """One primitive function.
+    """One function: a primitive, or a compound that is defined by other ones.
 
     Attributes:
         name: How users and prefix text spell it.
-        function: Its value on NumPy arrays, in IEEE arithmetic.
-        partials: Its derivative by each argument, as infix formulas in the arguments `a` and
-            `b` and its own value `v`.
+        meaning: A primitive's value on NumPy arrays, in IEEE arithmetic; or a compound's formula in
+            its arguments `a`, `b`, `c` and `d`.
+        partials: Its derivative by each argument, as formulas in those and its own value `v`.
         domain: The interval of the first argument on which it is defined.
         has_pole: Whether it blows up somewhere between two values of its last argument.
     """
 
     name: str
-    function: Callable[..., Floats]
+    meaning: Callable[..., Floats] | str
     partials: tuple[str, ...]
     domain: tuple[float, float] = (-inf, inf)
     has_pole: Callable[[Floats, Floats], Mask] | None = None
@@ -34,6 +34,10 @@ class Operator:
     @property
     def arity(self) -> int:
         return len(self.partials)
+
+    @property
+    def is_compound(self) -> bool:
+        return isinstance(self.meaning, str)
 
 
 def _cube(a: Floats) -> Floats:
@@ -47,6 +51,8 @@ def _spans_zero(low: Floats, high: Floats) -> Mask:
 def _spans_right_angle(low: Floats, high: Floats) -> Mask:
     return np.asarray(np.rint(low / pi) != np.rint(high / pi))
 
+
+_IF_B_IS_0 = "(1 - abs(sign(b)))"
 
 _TABLE = (
     Operator("add", np.add, ("1", "1")),
@@ -71,6 +77,24 @@ _TABLE = (
     Operator("atan", np.arctan, ("1/(1 + a**2)",)),
     Operator("min", np.minimum, ("0.5 - 0.5*sign(a - b)", "0.5 + 0.5*sign(a - b)")),
     Operator("max", np.maximum, ("0.5 + 0.5*sign(a - b)", "0.5 - 0.5*sign(a - b)")),
+    Operator("negexp", "exp(-a)", ("-v",)),
+    Operator("add3", "a + b + c", ("1", "1", "1")),
+    Operator("mult3", "a*b*c", ("b*c", "a*c", "a*b")),
+    Operator("thresh", "min(sign(a - b) + 1, 1)", ("0", "0")),
+    Operator(
+        "iflte",
+        "thresh(b, a)*c + (1 - thresh(b, a))*d",
+        ("0", "0", "thresh(b, a)", "1 - thresh(b, a)"),
+    ),
+    # Koza's protected operators. Where they are not the plain ones, their slopes count as 0.
+    Operator(
+        "pdiv",
+        f"(a*abs(sign(b)) + {_IF_B_IS_0})/(b + {_IF_B_IS_0})",
+        ("1/b", "-v/b"),
+        has_pole=_spans_zero,
+    ),
+    Operator("plog", "log(abs(a) + (1 - abs(sign(a))))", ("1/a",)),
+    Operator("psqrt", "sqrt(abs(a))", ("0.5*sign(a)/v",)),
 )
 
 OPERATORS: Mapping[str, Operator] = MappingProxyType({each.name: each for each in _TABLE})

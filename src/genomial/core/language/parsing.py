@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from genomial.core.language.alphabet import PARAMETER, PI, input_index, literal_value
 from genomial.core.language.operators import OPERATORS
@@ -54,12 +53,6 @@ def quote(name: str) -> str:
     """How a formula spells an input, so that `parse` reads it back."""
     is_plain = re.fullmatch(r"[^\W\d]\w*", name) and name != "pi"
     return name if is_plain else "`" + name.replace("`", "``") + "`"
-
-
-@cache
-def partial_formulas(name: str) -> tuple[Program, ...]:
-    """An operator's derivatives, as programs over its two arguments and its value."""
-    return tuple(parse(text, ("a", "b", "v")) for text in OPERATORS[name].partials)
 
 
 def _tokens(text: str) -> Iterator[tuple[int, str, str]]:

@@ -95,8 +95,10 @@ class Program:
         return all(index < n_inputs for index in self.inputs)
 
     def children(self, node: int) -> tuple[int, ...]:
-        arity = ARITY.get(self.shape[node], 0)
-        return (node + 1, subtree_ends(self.shape)[node + 1]) if arity == 2 else (node + 1,) * arity
+        children, ends = [node + 1], subtree_ends(self.shape)
+        while children[-1] < ends[node]:
+            children.append(ends[children[-1]])
+        return tuple(children[:-1])
 
     def subtree(self, node: int) -> Program:
         end, first, last = self._span(node)
@@ -143,6 +145,8 @@ class Program:
                 stack[-1] = on_operator(OPERATOR[symbol], first, stack[-1])
             elif arity == 1:
                 stack[-1] = on_operator(OPERATOR[symbol], stack[-1])
+            elif arity:
+                stack[-arity:] = [on_operator(OPERATOR[symbol], *stack[: -arity - 1 : -1])]
             elif symbol == PARAMETER:
                 stack.append(on_number(parameters.pop()))
             elif (index := input_index(symbol)) is not None:
@@ -209,14 +213,17 @@ def as_program(value: Program | float) -> Program:
     return assemble(PARAMETER, (float(value),), 0)
 
 
-def apply(name: str, first: Program | float, second: Program | float | None = None) -> Program:
-    """The operator `name` on one or two arguments."""
-    a = as_program(first)
-    if second is None:
-        return assemble(SYMBOL[name] + a.shape, a.parameters, a.n_inputs)
-    b = as_program(second)
-    shape = SYMBOL[name] + a.shape + b.shape
-    return assemble(shape, a.parameters + b.parameters, max(a.n_inputs, b.n_inputs))
+def apply(name: str, *arguments: Program | float) -> Program:
+    """The operator `name` on its arguments."""
+    shape, n_inputs = SYMBOL[name], 0
+    parameters: tuple[float, ...] = ()
+    for argument in arguments:
+        each = argument if isinstance(argument, Program) else as_program(argument)
+        shape += each.shape
+        parameters += each.parameters
+        if each.n_inputs > n_inputs:
+            n_inputs = each.n_inputs
+    return assemble(shape, parameters, n_inputs)
 
 
 def substitute(program: Program, inputs: Callable[[int], Program]) -> Program:
@@ -235,7 +242,10 @@ def subtree_ends(shape: str) -> tuple[int, ...]:
     ends = list(range(1, len(shape) + 1))
     for node in range(len(shape) - 1, -1, -1):
         if arity := ARITY.get(shape[node]):
-            ends[node] = ends[node + 1] if arity == 1 else ends[ends[node + 1]]
+            end = ends[node + 1]
+            while arity := arity - 1:
+                end = ends[end]
+            ends[node] = end
     return tuple(ends)
 
 

@@ -45,7 +45,7 @@ class Textbook(Algebra):
         self.sign_of = cache(sign_of)
         self.sums: dict[Piece, Sum] = {}  # what each bracket holds
 
-    def combine(self, operator: Operator, a: Sum, b: Sum | None = None) -> Sum:
+    def combine(self, operator: Operator, a: Sum, b: Sum | None = None, *rest: Sum) -> Sum:
         has_division = "div" in self._operators
         if operator.name == "sqrt":
             return self._root(a)
@@ -57,7 +57,7 @@ class Textbook(Algebra):
                 return self._raise(self._root(a), int(2 * power))
         if operator.name == "pow" and b and all(c < 0 for c in b.values()) and has_division:
             return self._raise(super().combine(operator, a, scaled(b, -1)), -1)
-        return super().combine(operator, a, b)
+        return super().combine(operator, a, b, *rest)
 
     def _merged_powers(self, product: Product) -> Product:
         """With exp(u)**n*exp(v) as exp(n*u + v), and (x**a)**n as x**(n*a)."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -87,6 +87,7 @@ def count_curves(batch: Batch) -> Indices:
     return np.add.reduceat(is_curve.astype(int), batch.roots())
 
 
+@lru_cache(maxsize=1024)
 def _outline(program: Program) -> Program:
     """With one parameter for each exact number, so that 1/(2*pi) is priced as 0.159 is."""
     if not any(s == PI or (is_whole(s) and s not in _SIGNS) for s in set(program.shape)):

@@ -18,7 +18,7 @@ from genomial.core.search.guard import well_behaved
 from genomial.core.search.pareto import pareto_front
 from genomial.core.search.problem import Problem
 from genomial.core.search.sampling import MOST_SAMPLED
-from genomial.core.search.strategy import State
+from genomial.core.search.strategy import HALL_OF_FAME, Manner, State
 from genomial.core.snapping.contenders import snap_contenders
 
 REFIT = Pace(iterations=3, tolerance=1e-6)
@@ -44,31 +44,45 @@ class Finished(NamedTuple):
     max_error: float
 
 
+class Outcome(NamedTuple):
+    """The front by training error, the formula chosen from it, and the most accurate ones."""
+
+    front: tuple[Finished, ...]
+    chosen: Finished
+    hall_of_fame: tuple[Finished, ...]
+
+
 @np.errstate(all="ignore")
 def finish(
-    state: State, problem: Problem, validation: Objective | None = None
-) -> tuple[tuple[Finished, ...], Finished]:
-    """Refit and measure. Returns the front by training error, and the formula chosen from it."""
+    state: State, problem: Problem, manner: Manner, validation: Objective | None = None
+) -> Outcome:
     found = [*(f for f in state.runners_up if f.size <= problem.max_size), *state.front]
-    sample = problem.sample(MOST_SAMPLED).tempered(found[-1].program)
-    programs, errors = refit([formula.program for formula in found], sample, problem)
+    programs = [formula.program for formula in found]
+    sample = problem.sample(MOST_SAMPLED).tempered(programs[-1])
     # Rows that the search never saw thin out its luck.
     overfits = [(f.error / f.fitted_error) ** min(1, state.rows / len(sample)) for f in found]
     doubt = doubt_in(sample, problem.evaluator.values(Batch.of(programs[-1:]), sample.columns)[0])
-    programs = snap_contenders(programs, errors, overfits, sample, problem, doubt)
+    if manner.polishes:
+        programs = snap_contenders(
+            *refit(programs, sample, problem), overfits, sample, problem, doubt
+        )
     # A constant is defined everywhere, so something always remains.
     results = map(_with_wholes, measure([as_program(problem.objective.centre), *programs], problem))
     defined = [pair for pair in zip(results, [1.0, *overfits]) if pair[0].error < inf]
     measured = [formula for formula, _ in defined]
+    floor = problem.objective.exact_error
+    ranked = sorted(dict.fromkeys(measured), key=lambda each: (max(each.error, floor), each.size))
     if validation:
         written = [formula.program for formula in measured]
         missed = [error_on(validation, program, problem.evaluator) for program in written]
         chosen = measured[choose_most_accurate(written, missed, validation)]
+    elif manner.takes_the_best:
+        chosen = ranked[0]
     else:
         chosen = _most_promising(defined, problem.over_table(found[-1].program), problem, doubt)
     # What is no larger and fits the training rows better, yet was not chosen, is overfitted.
     others = [f for f in measured if f.size > chosen.size or f.error > chosen.error]
-    return pareto_front([chosen, *others]), chosen
+    return Outcome(pareto_front([chosen, *others]), chosen, tuple(ranked[:HALL_OF_FAME]))
 
 
 def _most_promising(

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
+
+from genomial.core.arrays import Floats, Indices
 from genomial.core.search.strategy import Found, State
 
 
@@ -13,15 +16,19 @@ class _Pooled(NamedTuple):
     front: Sequence[Found]
     runners_up: Sequence[Found]
     rows: int
+    census: tuple[Floats, Indices] | None
 
 
 def pooled(states: Sequence[State]) -> State:
     if len(states) == 1:
         return states[0]
+    counts = [census for state in states if (census := state.census)]
+    errors, sizes = map(np.concatenate, zip(*counts)) if counts else (None, None)
     return _Pooled(
         _best_of_each_shape(formula for state in states for formula in state.front),
         _best_of_each_shape(formula for state in states for formula in state.runners_up),
         max(state.rows for state in states),
+        None if errors is None or sizes is None else (errors, sizes),
     )
 
 

@@ -3,15 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeAlias, TypeVar
 
+from genomial.core.arrays import Floats, Indices
 from genomial.core.language.program import Program
 from genomial.core.search.problem import Problem
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-LARGEST_MAX_SIZE = 256
+HALL_OF_FAME = 10  # formulas
+
+
+class Manner(NamedTuple):
+    """How a strategy's formulas are finished.
+
+    Attributes:
+        polishes: Whether they are refitted and snapped, or left as they were found.
+        takes_the_best: Whether the choice goes by error alone, or trades it against size.
+    """
+
+    polishes: bool
+    takes_the_best: bool
 
 
 class Found(Protocol):
@@ -45,6 +58,10 @@ class State(Protocol):
     def rows(self) -> int:
         """On how many rows they were fitted."""
 
+    @property
+    def census(self) -> tuple[Floats, Indices] | None:
+        """The errors and sizes of its whole population, if it has one."""
+
 
 S = TypeVar("S", bound=State)
 
@@ -53,7 +70,9 @@ class Strategy(Protocol[S]):
     """Pure functions: the same arguments always give the same state."""
 
     default_max_size: ClassVar[int]
+    largest_max_size: ClassVar[int]
     state_type: ClassVar[type]
+    manner: ClassVar[Manner]
 
     def start(self, problem: Problem, rng: Generator, guesses: Sequence[Program] = ()) -> S:
         """The state before the first generation."""

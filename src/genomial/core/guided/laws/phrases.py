@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genomial.core.arrays import Floats, Indices
+from genomial.core.language.definitions import compute
 from genomial.core.language.operators import OPERATORS
 from genomial.core.language.program import Program, apply, as_program, variable
 
@@ -82,14 +83,14 @@ def _combined(names: Sequence[str], first: Phrases, second: Phrases, count: int)
         def build(k: int) -> Program:
             return apply(name, first.build(left[k]), second.build(right[k]))
 
-        return Phrases(OPERATORS[name].function(a, b), len(names) * ranks, build)
+        return Phrases(compute(OPERATORS[name], a, b), len(names) * ranks, build)
 
     return _merged(*map(applied, names))
 
 
 def _called(names: Sequence[str], arguments: Phrases, count: int) -> Phrases:
     def applied(name: str) -> Phrases:
-        values = OPERATORS[name].function(chosen.values)
+        values = compute(OPERATORS[name], chosen.values)
         return Phrases(values, len(names) * chosen.ranks, lambda k: apply(name, chosen.build(k)))
 
     chosen = arguments.take(np.arange(min(count // max(1, len(names)), len(arguments.ranks))))

@@ -49,7 +49,7 @@ _LENIENCE = (
     1.5  # edits are scored before their exponents are fitted, so the bars are this much higher
 )
 _HANDICAP = 0.5  # in the heat, what each power law adds to the logarithm of the error
-_LUCK_PER_PARAMETER = 3
+_LUCK_PER_PARAMETER = 3.0
 
 
 def advance(

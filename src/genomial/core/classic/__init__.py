@@ -1,0 +1,1 @@
+"""Classic genetic programming: pure operators on whole populations, and three strategies."""
