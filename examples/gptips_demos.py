@@ -21,6 +21,8 @@ DEMOS = {
 
 if __name__ == "__main__":
     for name, (X, y, strategy) in DEMOS.items():
-        search = gm.Regressor(operators=OPERATORS, strategy=strategy, generations=150, random_state=0)
+        search = gm.Regressor(
+            operators=OPERATORS, strategy=strategy, generations=150, random_state=0
+        )
         model = search.fit(X, y).model_
         print(f"{name}: RMSE {model.error:.3g}, R² {search.score(X, y):.4f}, size {model.size}")

@@ -20,9 +20,8 @@ for _ in range(60):
     scores = fitness(trees)
     mothers, fathers = (trees[core.tournament(scores, 495, 5, rng)] for _ in range(2))
     children = core.crossover(mothers, fathers, rng)
-    children = (
-        core.subtree_mutation(children[:50], primitives, rng)
-        + core.constant_mutation(children[50:], rng, deviation=0.05)
+    children = core.subtree_mutation(children[:50], primitives, rng) + core.constant_mutation(
+        children[50:], rng, deviation=0.05
     )
     children = core.within_limits(children, mothers, max_depth=8, max_size=40)
     trees = children + trees[core.elite(scores, trees.sizes, 5)]

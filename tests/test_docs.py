@@ -39,3 +39,18 @@ def test_the_examples_and_links_on_a_page(page, tmp_path, monkeypatch):
 def test_the_readmes_first_command_fits_real_data():
     output = run_python("-W", "error", "examples/pipe_flow.py").stdout
     assert float(output.split()[-1]) > 0.98
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("symreg_demo", r"{'error': 0.0, 'complexity': 5, 'program': Program\('mul"),
+        ("deap_quartic", r"RMSE \S+: .*x"),
+        ("cubic_walkthrough", r"\([-+*p].*x"),
+        ("genoxide_front", r"The default search: log\(1 \+ x\S*\) \+ log\(1 \+ x"),
+        ("gptips_demos", r"cubic: RMSE \S+e-1"),
+        ("own_loop", r"atan\(x\) is about .*x"),
+    ],
+)
+def test_an_example_script(name, line):
+    assert re.search(f"^{line}", run_python("-W", "error", f"examples/{name}.py").stdout, re.M)

@@ -7,7 +7,7 @@ import pytest
 from tests.support import ROOT, run_python
 
 pytestmark = pytest.mark.skipif(
-    not all(map(find_spec, ["pyoperon", "gplearn", "sklearn", "matplotlib"])),
+    not all(map(find_spec, ["pyoperon", "gplearn", "deap", "genoxide", "sklearn", "matplotlib"])),
     reason="the `benchmark` extra is not installed",
 )
 
@@ -54,6 +54,11 @@ def test_laws(tmp_path):
 def test_embedding():
     sizes = "--rows", 100, "--generations", 2, "--kills", 3, "--seconds", 0.2
     assert "3 checkpoints loaded" in output_of("embedding", *sizes)
+
+
+def test_classic():
+    output = output_of("classic", "--rows", 20, "--population", 20, "--seeds", 1)
+    assert all(row in output for row in ("| 20 |", "| quartic: solved", "| GPTIPS: ripple"))
 
 
 def test_nist(tmp_path):

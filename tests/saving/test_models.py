@@ -6,13 +6,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 
-from genomial import Model
-from tests.support import AWKWARD_NAMES, programs, quick, rough_table
+from genomial import Model, testing
+from tests.support import AWKWARD_NAMES, quick, rough_table
 
 
-@given(programs())
-def test_any_formula_comes_back(program):
-    model = Model(program, ('a "b"\n', AWKWARD_NAMES[5], "\ud800"))
+@given(testing.models(['a "b"\n', AWKWARD_NAMES[5], "\ud800"]))
+def test_any_formula_comes_back(model):
     assert Model.from_json(model.to_json()) == model
 
 

@@ -16,6 +16,8 @@ from genomial.core.language.program import Program
 from genomial_codegen.compiler import load_library
 from genomial_codegen.tape.source import interface, source
 
+_NODES_AT_A_TIME = 1 << 17  # in `losses`, where each may need a kilobyte
+
 
 class TapeEvaluator:
     """Runs a batch in C. It holds no state, so threads may share it and it can be pickled."""
@@ -30,6 +32,18 @@ class TapeEvaluator:
         values = np.empty((len(batch.shapes), columns.shape[1]))
         _run("values", batch, columns, values)
         return values
+
+    def losses(self, batch: Batch, objective: Objective) -> Floats:
+        losses, loss = np.zeros(len(batch.shapes)), list(LOSSES).index(objective.loss.name)
+        ffi, kernel = _load_kernel()
+        count = max(1, _NODES_AT_A_TIME * len(losses) // (1 + sum(map(len, batch.shapes))))
+        for part in (slice(start, start + count) for start in range(0, len(losses), count)):
+            some = Batch(batch.shapes[part], batch.parameters[part])
+            steps = sum(map(len, some.shapes)) + len(some.shapes)
+            memory = ffi.from_buffer(np.empty(kernel.losses_bytes(steps), np.uint8))
+            arguments = steps, memory, objective.target, objective.weights, loss, losses[part]
+            _run("losses", some, objective.columns, *arguments)
+        return losses
 
     def ranges(self, batch: Batch, columns: Floats) -> tuple[Floats, Floats]:
         lows, highs = np.empty((2, sum(map(len, batch.shapes))))
@@ -58,7 +72,7 @@ class TapeEvaluator:
         return NormalEquations(*sums)
 
 
-def _run(function: str, batch: Batch, columns: Floats, *rest: Floats | int) -> None:
+def _run(function: str, batch: Batch, columns: Floats, *rest: Any) -> None:
     ffi, kernel = _load_kernel()
 
     def doubles(array: Floats) -> Any:
@@ -76,7 +90,7 @@ def _run(function: str, batch: Batch, columns: Floats, *rest: Floats | int) -> N
         "longest": longest,
         "workspace": ffi.from_buffer(np.empty(kernel.workspace_bytes(longest, width), np.uint8)),
     }
-    others = [each if isinstance(each, int) else doubles(each) for each in rest]
+    others = [doubles(each) if isinstance(each, np.ndarray) else each for each in rest]
     getattr(kernel, function)(ffi.new("Job *", job), *others)
 
 

@@ -3,6 +3,7 @@
  * This is a template. source.py fills each placeholder from the operator and loss tables.
  * There is no static state: all memory belongs to the caller, so threads may share the kernel.
  */
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -93,14 +94,21 @@ static void store(double *restrict rows, const double *restrict tile, int count)
 
 /* ---- Running one program ---- */
 
+/* The nodes of the program that starts the tape, and how many of them are parameters. */
+static int measure(const uint32_t *tape, int *parameters) {
+    int size = *parameters = 0;
+    for (int missing = 1; missing; size++) {
+        missing += is_operator(tape[size]) ? ARITY[tape[size]] - 1 : -1;
+        *parameters += tape[size] == PARAMETER;
+    }
+    return size;
+}
+
+static double literal(uint32_t code) { return code == PI ? PI_VALUE : (double)code - LITERAL_ZERO; }
+
 /* Link the program that starts the tape, and spread its constants. Returns the tape's rest. */
 static const uint32_t *load(Machine *m, const uint32_t *tape, const double *parameters) {
-    m->size = m->parameters = 0;
-    for (int missing = 1; missing; m->size++) {
-        uint32_t code = tape[m->size];
-        missing += is_operator(code) ? ARITY[code] - 1 : -1;
-        m->parameters += code == PARAMETER;
-    }
+    m->size = measure(tape, &m->parameters);
     int depth = 0, unread = m->parameters;
     for (int i = m->size - 1; i >= 0; i--) {
         Node *node = &m->nodes[i];
@@ -112,9 +120,7 @@ static const uint32_t *load(Machine *m, const uint32_t *tape, const double *para
                 node->wanted |= m->nodes[node->arguments[k]].wanted;
             }
         } else if (!is_input(code)) {
-            double constant = code == PARAMETER ? parameters[--unread]
-                              : code == PI      ? PI_VALUE
-                                                : (double)code - LITERAL_ZERO;
+            double constant = code == PARAMETER ? parameters[--unread] : literal(code);
             EACH_ROW m->values[i][row] = constant;
         }
         m->stack[depth++] = i;

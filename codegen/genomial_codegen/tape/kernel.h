@@ -21,3 +21,6 @@ void variances(const Job *job, const double *factors, double *out_values, double
 void normal_equations(const Job *job, const double *target, const double *weights, int loss,
                       const double *smoothing, double *losses, double *curvatures,
                       double *gradients);
+int64_t losses_bytes(int64_t most_steps);
+void losses(const Job *job, int64_t most_steps, void *memory, const double *target,
+            const double *weights, int loss, double *out);

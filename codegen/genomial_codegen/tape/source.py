@@ -21,7 +21,7 @@ def interface() -> str:
 
 
 def source() -> str:
-    return templates.fill(
+    kernel = templates.fill(
         "tape/kernel.c",
         interface=interface(),
         alphabet="\n".join(_alphabet()),
@@ -29,6 +29,7 @@ def source() -> str:
         adjoints="\n".join(_adjoint_cases()),
         losses="\n".join(_loss_cases()),
     )
+    return kernel + templates.fill("tape/shared.c", penalties="\n".join(_penalty_cases()))
 
 
 def _alphabet() -> Iterator[str]:
@@ -64,4 +65,13 @@ def _loss_cases() -> Iterator[str]:
         yield f"    case {index}: /* {loss.name} */"
         yield f"        EACH_ROW total[row] += w[row]*({penalty});"
         yield f"        EACH_ROW root[row] = sqrt(w[row]*({weight}));"
+        yield "        break;"
+
+
+def _penalty_cases() -> Iterator[str]:
+    for index, loss in enumerate(LOSSES.values()):
+        penalty = write(loss.formulas[0], C, ("(y[row] - v[row])", "0"))
+        yield f"    case {index}: /* {loss.name} */"
+        yield "#pragma omp simd reduction(+ : total)"
+        yield f"        EACH_ROW total += w[row]*({penalty});"
         yield "        break;"

@@ -7,12 +7,12 @@ from statistics import median
 from time import process_time
 
 import numpy as np
+from examples import cubic_walkthrough, deap_quartic, genoxide_front, gptips_demos
 from scipy.stats import fisher_exact, mannwhitneyu
 from sklearn.datasets import load_diabetes
 from threadpoolctl import threadpool_limits
 
 import genomial as gm
-from examples import cubic_walkthrough, deap_quartic, genoxide_front, gptips_demos
 
 from ..publishing import command_line, markdown_table, show
 from . import peers
@@ -47,7 +47,7 @@ def speed(options):
     for rows in options.rows:
         task, cells, times = (*table_of(rows), ARITHMETIC, settings, 20), [], []
         for system in (ours, peers.gplearn, peers.deap, peers.genoxide):
-            runs = [timed(system, *task, seed) for seed in range(min(3, options.seeds))]
+            runs = [timed(system, *task, seed) for seed in range(min(5, options.seeds))]
             errors, seconds = zip(*runs)
             times.append(np.mean(seconds))
             ratio = f" (**{times[-1] / times[0]:.1f}×**)" if cells else ""  # noqa: RUF001
@@ -80,7 +80,9 @@ def fidelity(options):
     lines.append([f"quartic: solved, of {len(seeds)}", solved, by_deap, f"{worse:.2f}"])
 
     fronts = [[(m.error, m.size) for m in fit(genoxide_front, seed).front_] for seed in seeds]
-    others = [theirs(peers.genoxide_front, genoxide_front, seed) + np.array([0, 4]) for seed in seeds]
+    others = [
+        theirs(peers.genoxide_front, genoxide_front, seed) + np.array([0, 4]) for seed in seeds
+    ]
     for limit in genoxide_front.PUBLISHED:
         errors = [
             [min(error for error, size in front if size <= limit) for front in side]
@@ -112,7 +114,9 @@ def demonstrations(options):
         lines.append([name, *(f"{e:.2g} in {s:.2f} s" for e, s in ((error, seconds), reached))])
     X, y = load_diabetes(return_X_y=True)
     brief = {"operators": ["sub", "div"], "loss": "absolute", "generations": 0}
-    lines.append(["diabetes, MAE", "", "{:.3g} in {:.3f} s".format(*_medians((X, y), brief, options))])
+    lines.append(
+        ["diabetes, MAE", "", "{:.3g} in {:.3f} s".format(*_medians((X, y), brief, options))]
+    )
     return markdown_table(["problem", "classic strategy", "default search"], lines)
 
 

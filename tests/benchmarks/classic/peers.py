@@ -62,7 +62,9 @@ def deap(X, y, operators, settings, generations, seed):
     box, bias = base.Toolbox(), settings.branch_bias
     box.register("evaluate", error)
     box.register("select", tools.selTournament, tournsize=settings.tournament)
-    box.register("mate", partial(gp.cxOnePointLeafBiased, termpb=1 - bias) if bias else gp.cxOnePoint)
+    box.register(
+        "mate", partial(gp.cxOnePointLeafBiased, termpb=1 - bias) if bias else gp.cxOnePoint
+    )
     low, high = settings.mutation_depths
     new = partial(gp.genFull, min_=low, max_=high)
     box.register("mutate", gp.mutUniform, expr=new, pset=primitives)
@@ -79,7 +81,9 @@ def deap(X, y, operators, settings, generations, seed):
 
 def genoxide(X, y, operators, settings, generations, seed):
     genome, regression, shared = _genoxide(X, y, operators, settings, seed)
-    search = gx.Ga(genome, select=gx.Tournament(settings.tournament), objective="minimize", **shared)
+    search = gx.Ga(
+        genome, select=gx.Tournament(settings.tournament), objective="minimize", **shared
+    )
     return search.run(regression, generations=generations).best_fitness
 
 
@@ -96,7 +100,9 @@ def _genoxide(X, y, operators, settings, seed):
     primitives = gx.gp.regression.primitives(operators, names, constants)
     data = gx.gp.regression.Dataset(gx.gp.regression.Sample(X, y))
     genome = gx.gp.Gp(primitives)
-    regression = gx.gp.regression.Regression(primitives, data, linear_scaling=settings.linear_scaling)
+    regression = gx.gp.regression.Regression(
+        primitives, data, linear_scaling=settings.linear_scaling
+    )
     shared = {
         "population_size": settings.population,
         "initial_genomes": genome.ramped_half_and_half(settings.population, seed=seed),

@@ -69,7 +69,11 @@ def test_a_search_can_change_its_strategy_and_lose_nothing():
 
 def test_koza_solves_the_quartic():
     x = np.linspace(-1, 1, 20)
-    search = quick(strategy=gm.Koza(constants=None, selection="lexicographic"), operators=["sub", "pdiv"], generations=99)
+    search = quick(
+        strategy=gm.Koza(constants=None, selection="lexicographic"),
+        operators=["sub", "pdiv"],
+        generations=99,
+    )
     assert search.fit(x, x**4 + x**3 + x**2 + x).stop_reason_ == "exact"
     assert search.predict([2]) == pytest.approx(30)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from genomial import Program
@@ -91,3 +91,14 @@ def test_an_infinite_slope_counts_as_none(evaluator):
 def test_the_largest_program_runs(evaluator):
     program = Program("add 1.0 " * 4_999 + "$0", 1)
     assert evaluator.values(Batch.of([program]), np.ones((1, 3))).tolist() == [[5_000] * 3]
+
+
+@given(st.lists(programs(), min_size=1, max_size=3), st.sampled_from(list(LOSSES)))
+def test_losses_of_programs_that_share_their_parts(evaluator, group, loss):
+    group = [*group, *(a * b + a for a in group for b in group), group[0]]
+    rows = np.all([well_conditioned(program) for program in group], axis=0)
+    assume(rows.any())
+    columns, batch = COLUMNS[:, rows], Batch.of(group)
+    objective = objective_of(columns, columns[1], columns[0], loss)
+    errors = objective.error(objective.target - REFERENCE.values(batch, columns))
+    close(evaluator.losses(batch, objective), errors**objective.loss.degree, 1e-6)

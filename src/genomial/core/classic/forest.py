@@ -96,8 +96,9 @@ class Forest(Sequence[Program]):
     def __getitem__(self, index: Any) -> Program | Forest:
         roots, sizes = self.roots[index], self.sizes[index]
         if roots.ndim:
-            nodes = _runs(roots, sizes)
-            codes, numbers, levels, spans = (array.take(nodes) for array in self._arrays)
+            is_one_run = isinstance(index, slice) and index.step is None and len(roots)
+            nodes = slice(roots[0], roots[-1] + sizes[-1]) if is_one_run else _runs(roots, sizes)
+            codes, numbers, levels, spans = (array[nodes] for array in self._arrays)
             return Forest(codes, numbers, levels, spans, self.n_inputs)
         codes, numbers = self.codes[roots : roots + sizes], self.numbers[roots : roots + sizes]
         parameters = tuple(numbers[codes == ord(PARAMETER)].tolist())

@@ -18,6 +18,8 @@ from genomial.core.search.strategy import Manner
 if TYPE_CHECKING:
     from numpy.random import Generator
 
+_SPARE = 2  # times as many children are bred, since duplicates do not count
+
 
 @dataclass(frozen=True, kw_only=True)
 class NSGA2(Evolution):
@@ -55,15 +57,18 @@ class NSGA2(Evolution):
                 lambda t: subtree_mutation(t, primitives, rng, self.mutation_depths, bias),
             ),
         )
-        children = trees[tournament(places, self.population, 2, rng)]
+        children = trees[tournament(places, _SPARE * self.population, 2, rng)]
         for variation in variations:
             shuffled = children[rng.permutation(len(children))]
             children = self._varied(shuffled, [variation], problem, rng)
 
-        state = self._scored(Individuals.of_trees(trees + children), state, problem)
-        distinct = np.sort(np.unique(state.individuals.keys, return_index=True)[1])
-        errors, complexities = state.census[0], self._complexities(state.individuals)
-        kept = distinct[crowded_order(errors[distinct], complexities[distinct])[: self.population]]
+        both = trees + children[rng.permutation(len(children))]
+        distinct = np.sort(np.unique(both.keys, return_index=True)[1])
+        distinct = distinct[: distinct.searchsorted(len(trees)) + self.population]
+        state = self._scored(Individuals.of_trees(both[distinct]), state, problem)
+        kept = crowded_order(state.census[0], self._complexities(state.individuals))[
+            : self.population
+        ]
         scores = (tuple(np.take(each, kept).tolist()) for each in (state.errors, state.sizes))
         individuals = state.individuals.take(kept)
         return replace(state, individuals=individuals, errors=next(scores), sizes=next(scores))

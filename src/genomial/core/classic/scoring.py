@@ -75,12 +75,7 @@ class Individuals:
 
 
 def plain_errors(trees: Forest, rows: Objective, evaluator: Evaluator) -> Floats:
-    batch, step = trees.batch(), max(1, _VALUES_AT_A_TIME // len(rows))
-    errors = np.empty(len(trees))
-    for part in (slice(start, start + step) for start in range(0, len(trees), step)):
-        values = evaluator.values(Batch(batch.shapes[part], batch.parameters[part]), rows.columns)
-        errors[part] = rows.error(np.subtract(rows.target, values, out=values))
-    return errors
+    return np.asarray(evaluator.losses(trees.batch(), rows) ** (1 / rows.loss.degree))
 
 
 def weighted_errors(

@@ -97,7 +97,8 @@ def within_limits(
     is_past = (trees.depths > max_depth) | (trees.sizes > max_size)
     if not is_past.any():
         return trees
-    return (trees + Forest.of(parents))[np.arange(len(trees)) + len(trees) * is_past]
+    places = np.where(is_past, len(trees) + is_past.cumsum() - 1, np.arange(len(trees)))
+    return (trees + Forest.of(parents)[is_past])[places]
 
 
 def gene_crossover(mothers: Indices, fathers: Indices, rng: Generator) -> Indices:

@@ -90,6 +90,9 @@ class Evaluator(Protocol):
     def values(self, batch: Batch, columns: Floats) -> Floats:
         """Each program's value on each row. (programs, rows)"""
 
+    def losses(self, batch: Batch, objective: Objective) -> Floats:
+        """Each program's weighted sum of penalties, which may be NaN. (programs,)"""
+
     def ranges(self, batch: Batch, columns: Floats) -> tuple[Floats, Floats]:
         """Each node's least and greatest value, or NaN if it is ever not finite. (nodes,)"""
 

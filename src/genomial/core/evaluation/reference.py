@@ -45,6 +45,14 @@ class NumpyEvaluator:
             values[row] = evaluate(batch.program(row, len(columns)), columns)
         return values
 
+    @np.errstate(all="ignore")
+    def losses(self, batch: Batch, objective: Objective) -> Floats:
+        columns, target = objective.columns, objective.target
+        errors = [
+            objective.error(target - evaluate(p, columns)) for p in batch.programs(len(columns))
+        ]
+        return np.asarray(np.power(errors, objective.loss.degree), float)
+
     def ranges(self, batch: Batch, columns: Floats) -> tuple[Floats, Floats]:
         programs = (batch.program(row, len(columns)) for row in range(len(batch.shapes)))
         ends = [(v.min(), v.max()) for program in programs for v in _forward(program, columns)]
