@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from genomial.core.classic.nsga2 import NSGA2
     from genomial.core.guided.strategy import Guided
     from genomial.core.language.program import Program
+    from genomial.merging import merge
     from genomial.models.evaluating import evaluate
     from genomial.models.model import Model
-    from genomial.regressor import Regressor, load, merge
+    from genomial.regressor import Regressor, load
     from genomial.running.snapshot import Snapshot
 
 __all__ = [
@@ -40,7 +41,7 @@ _HOMES = {
     "Regressor": "genomial.regressor",
     "Snapshot": "genomial.running.snapshot",
     "load": "genomial.regressor",
-    "merge": "genomial.regressor",
+    "merge": "genomial.merging",
 }
 
 

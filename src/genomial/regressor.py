@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from numbers import Integral
 from os import PathLike
@@ -17,7 +17,6 @@ from genomial.core.checks import check_choice
 from genomial.core.evaluation.losses import LOSSES
 from genomial.core.language.program import Program
 from genomial.core.search.strategy import AnyStrategy
-from genomial.core.suggestions import listing
 from genomial.estimator import Estimator, mention_column_vector, not_fitted
 from genomial.inputs import settings
 from genomial.inputs.tables import check_no_other_columns, default_names
@@ -130,7 +129,7 @@ class Regressor(Estimator):
         With no data it goes on with the last. Data given is the whole training set from then on.
         """
         call = self._call(self.generations if generations is None else generations)
-        data, earlier = _data_for(self._search, X, y, sample_weight), self._search
+        data, earlier = data_for(self._search, X, y, sample_weight), self._search
         if earlier is None:
             search = self._start(data)
         else:
@@ -270,40 +269,7 @@ def load(path: str | PathLike[str]) -> Regressor:
     return search
 
 
-def merge(
-    searches: Iterable[Regressor], X: Any = None, y: Any = None, sample_weight: Any = None
-) -> Regressor:
-    """A new search that starts from the formulas of all these, scored on one table.
-
-    It has the first one's settings, widened to all their operators and sizes, and that one's rows
-    unless others are given.
-    """
-    searches = list(searches) if isinstance(searches, Iterable) else []
-    if not searches or not all(isinstance(each, Regressor) for each in searches):
-        raise TypeError("searches must be a list of fitted Regressors, with at least one.")
-    standings = [each._fitted().standing for each in searches]
-    first = standings[0]
-    for place, standing in enumerate(standings):
-        if standing.names != first.names:
-            raise ValueError(
-                f"searches[{place}] has the inputs {listing(standing.names)}, but searches[0] has "
-                f"{listing(first.names)}. Merge searches on the same columns, in the same order."
-            )
-    merged = Regressor(**searches[0].get_params()).set_params(
-        operators=sorted({name for each in standings for name in each.recipe.operators}),
-        max_size=max(each.recipe.max_size for each in standings),
-        checkpoint=None,
-        random_state=None,
-    )
-    task = merged._task(_data_for(searches[0]._search, X, y, sample_weight))
-    eras = tuple(era for standing in standings for era in standing.legacy())
-    # A seed of its own keeps it from being taken for one of them, as by a checkpoint.
-    seed = settings.read_seed(np.random.default_rng([each.seed for each in standings]))
-    merged._search, merged.stop_reason_ = Search.begin(task, seed, eras=eras), "merged"
-    return merged
-
-
-def _data_for(earlier: Search | Stored | None, X: Any, y: Any, sample_weight: Any) -> Data:
+def data_for(earlier: Search | Stored | None, X: Any, y: Any, sample_weight: Any) -> Data:
     """The rows given, which must have the earlier search's columns; or else that search's rows."""
     if X is not None:
         data = read_data(X, y, sample_weight, earlier.standing.names if earlier else None)

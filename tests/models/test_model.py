@@ -162,3 +162,11 @@ def test_refit_tells_a_timestamp_from_a_constant():
 def test_clamping_to_an_end_where_the_formula_is_undefined_is_refused():
     with pytest.raises(ValueError, match=r"undefined where 'x0' is 4095\.0"):
         Model.parse("x0/(4095 - x0)").with_ranges({"x0": (0, 4095)}).clamped()
+
+
+def test_nested_protected_operators_stay_small_in_sympy():
+    model = Model(Program("exp " + "pdiv $0 add $1 " * 16 + "plog $0", 2), ("a", "b"))
+    expression, expected = model.to_sympy(), pytest.approx(model.predict([0, 0.5])[0])
+    assert len(str(expression)) < 400
+    assert sympy.lambdify(sympy.symbols("a b"), expression)(0.0, 0.5) == expected
+    assert float(expression.subs({"a": 0, "b": 0.5})) == expected

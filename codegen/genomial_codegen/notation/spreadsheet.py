@@ -20,7 +20,6 @@ _SPELLINGS = {
     # A cell has no names for steps, so these would repeat their arguments too often by definition.
     "pdiv": Spelling("IF({1}=0,1,{0}/{1})", needs=ARITHMETIC["div"].needs),
     "plog": Spelling("IF({0}=0,0,LN(ABS({0})))"),
-    "iflte": Spelling("IF(SIGN(({1})-({0}))>=0,{2},{3})"),
 }
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import partial
 from math import log2
 
 import sympy
 
-from genomial.core.language.definitions import unfold
-from genomial.core.language.operators import Operator
+from genomial.core.language.definitions import compute, unfold
+from genomial.core.language.operators import OPERATORS, Operator
 from genomial.core.language.program import Program
 
 MAX_DEPTH = 128  # SymPy recurses several frames for each level
@@ -20,6 +20,40 @@ _MOST_BITS = 4096  # SymPy works constants out exactly, and 9**9**9 would take i
 _STAND_INS = {name: sympy.Function(name) for name in ("tanh", "Abs", "sign", "Min", "Max")}
 _REAL = {stand_in: getattr(sympy, name) for name, stand_in in _STAND_INS.items()}
 
+
+class _Whole(sympy.Function):  # type: ignore[misc]
+    """A compound operator that repeats an argument: written out, nested ones grow exponentially.
+
+    It evaluates on numbers and under `lambdify`, and `doit` writes it out.
+    """
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._imp_ = staticmethod(partial(compute, OPERATORS[cls.__name__]))
+
+    @classmethod
+    def eval(cls, *arguments: sympy.Expr) -> sympy.Expr | None:
+        return cls._unfolded(arguments) if all(each.is_number for each in arguments) else None
+
+    def doit(self, **hints: object) -> sympy.Expr:
+        return self._unfolded([each.doit(**hints) for each in self.args])
+
+    @classmethod
+    def _unfolded(cls, arguments: Sequence[sympy.Expr]) -> sympy.Expr:
+        built = unfold(OPERATORS[cls.__name__], arguments, _number, _apply)
+        return _without_stand_ins(built).doit()
+
+
+class pdiv(_Whole): ...
+
+
+class plog(_Whole): ...
+
+
+class iflte(_Whole): ...
+
+
+_KEPT_WHOLE = {kind.__name__: kind for kind in (pdiv, plog, iflte)}
 _SPELLINGS: dict[str, Callable[..., sympy.Expr]] = {
     "add": lambda a, b: a + b,
     "sub": lambda a, b: a - b,
@@ -41,15 +75,14 @@ def to_sympy(program: Program, names: Sequence[str]) -> sympy.Expr:
             "Convert its parts one by one."
         )
     built = program.fold(lambda index: sympy.Symbol(names[index]), _number, _apply, sympy.pi)
+    return _without_stand_ins(built)
 
-    @cache  # compound operators share their arguments
-    def without_stand_ins(expression: sympy.Expr) -> sympy.Expr:
-        if not expression.args:
-            return expression
-        function = _REAL.get(expression.func, expression.func)
-        return function(*map(without_stand_ins, expression.args), evaluate=False)
 
-    return without_stand_ins(built)
+def _without_stand_ins(expression: sympy.Expr) -> sympy.Expr:
+    if not expression.args:
+        return expression
+    function = _REAL.get(expression.func, expression.func)
+    return function(*map(_without_stand_ins, expression.args), evaluate=False)
 
 
 def _number(value: float) -> sympy.Expr:
@@ -58,6 +91,8 @@ def _number(value: float) -> sympy.Expr:
 
 
 def _apply(operator: Operator, *arguments: sympy.Expr) -> sympy.Expr:
+    if operator.name in _KEPT_WHOLE:
+        return _KEPT_WHOLE[operator.name](*arguments)
     if operator.is_compound:
         return unfold(operator, arguments, _number, _apply)
     return (_SPELLINGS.get(operator.name) or getattr(sympy, operator.name))(*arguments)

@@ -91,7 +91,7 @@ def fidelity(options):
         worse = mannwhitneyu(*np.round(errors, 9), alternative="greater").pvalue
         medians = (f"{median(side):.2e}" for side in errors)
         lines.append([f"Nguyen-7: median RMSE at size {limit}", *medians, f"{worse:.2f}"])
-    return markdown_table(["figure", "genomial", "original", "p that ours is no worse"], lines)
+    return markdown_table(["figure", "genomial", "original", "p"], lines)
 
 
 def demonstrations(options):

@@ -32,7 +32,7 @@ def gplearn(X, y, operators, settings, generations, seed):
         tournament_size=settings.tournament,
         function_set=[name.replace("pdiv", "div") for name in operators],
         const_range=settings.constants,
-        init_depth=settings.first_depths,
+        init_depth=(settings.first_depths[0], settings.first_depths[1] + 1),
         p_crossover=settings.crossover,
         p_subtree_mutation=settings.mutation,
         p_hoist_mutation=0,

@@ -12,7 +12,7 @@ X, Y = rough_table(80)
 OPERATORS = ["sub", "pdiv", "sin", "iflte"]
 MUTATIONS = {"point_mutation": 0.1, "hoist_mutation": 0.1, "constant_mutation": 0.1}
 STRATEGIES = [
-    gm.Koza(population=60, crossover=0.6, max_depth=6, parsimony=1e-3, **MUTATIONS),
+    gm.Koza(population=60, crossover=0.6, max_depth=6, selection="lexicographic", **MUTATIONS),
     gm.Koza(population=40, linear_scaling=True, fitting_steps=2, selection="pareto"),
     gm.NSGA2(population=60, complexity="expressional", constants=(-1, 5)),
     gm.Multigene(population=40, pareto_share=0.5, fitting_steps=1),
@@ -37,7 +37,9 @@ def test_it_improves_within_its_limits_and_reports_truly(strategy):
     assert [m.error for m in hall] == sorted(m.error for m in hall)
     for model in (*search.front_, *hall):
         assert model.error == pytest.approx(np.sqrt(np.mean((model.predict(X) - Y) ** 2)))
-        assert gm.Model.parse(str(model), model.names).size == model.size
+        printed = gm.Model.parse(str(model), model.names)
+        assert printed.size == model.size
+        assert np.std(printed.predict(X) - model.predict(X)) <= 0.05 * model.error
 
 
 @each_strategy
@@ -70,7 +72,7 @@ def test_a_search_can_change_its_strategy_and_lose_nothing():
 def test_koza_solves_the_quartic():
     x = np.linspace(-1, 1, 20)
     search = quick(
-        strategy=gm.Koza(constants=None, selection="lexicographic"),
+        strategy=gm.Koza(constants=None, tournament=3),
         operators=["sub", "pdiv"],
         generations=99,
     )
@@ -96,8 +98,8 @@ def test_nsga2_keeps_no_duplicates():
         (gm.Koza, {"mutation": 0.3}, r"crossover=0.9 \+ mutation=0.3 add up to 1.2"),
         (gm.Koza, {"crossover": -0.1}, "crossover must be from 0 to 1"),
         (gm.Koza, {"first_depths": (5, 2)}, "first_depths"),
-        (gm.Koza, {"max_depth": 3}, r"first_depths \(with max_depth\)"),
-        (gm.Koza, {"population": 5}, r"tournament \(with population\)"),
+        (gm.Koza, {"max_depth": 3, "first_depths": (1, 4)}, r"first_depths \(with max_depth\)"),
+        (gm.Koza, {"tournament": 0}, "tournament must be"),
         (gm.Koza, {"elite": 1000}, "elite"),
         (gm.Koza, {"selection": "paretto"}, "Did you mean 'pareto'"),
         (gm.NSGA2, {"constants": (3, 1)}, "constants must rise"),

@@ -136,5 +136,5 @@ def test_evaluate_gives_each_program_s_values():
     )
     expected = [values_of(each, COLUMNS) for each in trees]
     np.testing.assert_allclose(evaluate(trees, COLUMNS.T), expected, rtol=1e-9)
-    with pytest.raises(ValueError, match="X has 2 features"):
+    with pytest.raises(ValueError, match="X has 2 column"):
         evaluate(trees, COLUMNS[:2].T)

@@ -33,7 +33,7 @@ from genomial.core.search.strategy import HALL_OF_FAME, Manner
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-MOST_POPULATION = 100_000
+MOST_POPULATION, MOST_ENTRANTS = 100_000, 1000
 _UNDEFINED = float_info.max  # a state's stand-in for an infinite error, which JSON lacks
 
 
@@ -106,6 +106,9 @@ class Evolution:
     def __post_init__(self) -> None:
         check_count(self.population, "population", 2, MOST_POPULATION)
         check_count(self.max_depth, "max_depth", 1, MOST_DEPTH)
+        if self.first_depths == type(self).first_depths:  # the default gives way to the limit
+            depths = tuple(min(depth, self.max_depth) for depth in self.first_depths)
+            object.__setattr__(self, "first_depths", depths)
         check_depths(self.first_depths, "first_depths (with max_depth)", self.max_depth)
         check_depths(self.mutation_depths, "mutation_depths")
         check_constants(self.constants, self.constant_share)
@@ -203,30 +206,34 @@ class Evolution:
 
     def _scored(self, individuals: Individuals, state: State, problem: Problem) -> State:
         """The state with these as its population. Only those that are new to it are evaluated."""
-        known = len(state.errors)
-        keys = np.concatenate([each.keys for each in (state.individuals, individuals)])
-        _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
-        places = np.sort(firsts[firsts >= known]) - known
-        new, rows = individuals.take(places), problem.sample(MOST_SAMPLED)
-        if self.fitting_steps and len(places):
+        new, places = state.individuals.novel(individuals)
+        if self.fitting_steps and new.counts:
             new = self._fitted(new, problem)
-            sources = np.arange(len(keys))
-            sources[known + places] = known + np.arange(len(places))
-            individuals = (state.individuals + new).take(sources[firsts[kinds[known:]]])
-        errors = np.concatenate([state.errors, np.empty(len(individuals.counts))])
+            individuals = (state.individuals + new).take(places)
+        rows = problem.sample(MOST_SAMPLED)
         if self.linear_scaling:
-            found = scoring.weighted_errors(new, rows, problem.evaluator)[0]
+            errors = scoring.weighted_errors(new, rows, problem.evaluator)[0]
+            sizes = 1 + new.total(new.genes.sizes + NODES_PER_WEIGHT)
         else:
-            found = scoring.plain_errors(new.genes, rows, problem.evaluator)
-        errors[known + places] = found = _floored(found, problem)
-
-        extra = self.linear_scaling * NODES_PER_WEIGHT
-        sizes = individuals.total(individuals.genes.sizes + extra) + self.linear_scaling
-        state = _recorded(
-            state, found, sizes[places], lambda k: self._programs(new.take(k), problem)
+            errors, sizes = (
+                scoring.plain_errors(new.genes, rows, problem.evaluator),
+                new.genes.sizes,
+            )
+        errors = _floored(errors, problem)
+        return replace(
+            _recorded(state, errors, sizes, lambda some: self._programs(new.take(some), problem)),
+            individuals=individuals,
+            errors=tuple(np.concatenate([state.errors, errors])[places].tolist()),
+            sizes=tuple(np.concatenate([state.sizes, sizes])[places].astype(int).tolist()),
         )
-        scores = tuple(errors[firsts[kinds[known:]]].tolist())
-        return replace(state, individuals=individuals, errors=scores, sizes=tuple(sizes.tolist()))
+
+    def _survivors(self, state: State, places: Indices) -> State:
+        errors, sizes = (
+            tuple(np.take(each, places).tolist()) for each in (state.errors, state.sizes)
+        )
+        return replace(
+            state, individuals=state.individuals.take(places), errors=errors, sizes=sizes
+        )
 
     def _programs(self, individuals: Individuals, problem: Problem) -> Sequence[Program]:
         if not self.linear_scaling:

@@ -49,6 +49,8 @@ class Forest(Sequence[Program]):
         if isinstance(programs, Forest):
             return programs
         programs = list(programs)
+        if others := [each for each in programs if not isinstance(each, Program)]:
+            raise TypeError(f"expected Programs, such as model.program, not {others[0]!r:.60}.")
         codes = np.frombuffer("".join(p.shape for p in programs).encode("utf-32-le"), "<u4")
         numbers = np.zeros(len(codes))
         numbers[codes == ord(PARAMETER)] = [value for p in programs for value in p.parameters]
@@ -104,8 +106,14 @@ class Forest(Sequence[Program]):
         parameters = tuple(numbers[codes == ord(PARAMETER)].tolist())
         return assemble(codes.tobytes().decode("utf-32-le"), parameters, self.n_inputs)
 
-    def __add__(self, other: Forest) -> Forest:
-        return joined([self, other])
+    def __add__(self, other: Sequence[Program]) -> Forest:
+        return joined([self, Forest.of(other)])
+
+    def __radd__(self, other: Sequence[Program]) -> Forest:
+        return Forest.of(other) + self
+
+    def __hash__(self) -> int:
+        return hash(self.codes.tobytes())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Forest) and list(self) == list(other)

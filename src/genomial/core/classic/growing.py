@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -79,21 +78,25 @@ class Primitives:
 
 
 def full(primitives: Primitives, count: int, depth: int, rng: Generator) -> Forest:
-    """Trees whose leaves all lie at this depth. A lone leaf has depth 0."""
+    """Trees whose leaves all lie at this depth, if `max_size` allows. A lone leaf has depth 0."""
     check_depths((depth, depth), "depth")
-    return _trees(primitives, np.full(count, depth), np.ones(count, bool), rng)
+    return _trees(
+        primitives, np.full(check_count(count, "count", 0), depth), np.ones(count, bool), rng
+    )
 
 
 def grow(primitives: Primitives, count: int, depth: int, rng: Generator) -> Forest:
     """Trees of at most this depth. Below the root, leaves and operators are all equally likely."""
     check_depths((depth, depth), "depth")
-    return _trees(primitives, np.full(count, depth), np.zeros(count, bool), rng)
+    return _trees(
+        primitives, np.full(check_count(count, "count", 0), depth), np.zeros(count, bool), rng
+    )
 
 
 def ramped(primitives: Primitives, count: int, depths: tuple[int, int], rng: Generator) -> Forest:
     """Ramped half-and-half: each tree is full or grown, to a depth from this range."""
     check_depths(depths, "depths")
-    limits = rng.integers(depths[0], depths[1] + 1, count)
+    limits = rng.integers(depths[0], depths[1] + 1, check_count(count, "count", 0))
     return _trees(primitives, limits, rng.random(count) < 0.5, rng)
 
 
@@ -103,17 +106,17 @@ def check_depths(depths: object, argument: str, most: int = MOST_DEPTH) -> None:
     check_count(depths[1], argument, check_count(depths[0], argument, 0, most), most)
 
 
-def check_constants(constants: object, share: object) -> None:
+def check_constants(constants: Any, share: object) -> None:
     if share is not None:
         check_share(share, "constant_share")
     if constants is None:
         return
     is_pair = isinstance(constants, tuple | list) and len(constants) == 2
-    low, high = constants if is_pair and isinstance(constants, tuple | list) else (None, None)
+    low, high = constants if is_pair else (None, None)
     if not isinstance(low, Real) or not isinstance(high, Real):
         raise TypeError(f"constants must be a pair (low, high) or None, not {constants!r:.60}.")
     limit = MAX_LITERAL if isinstance(low, Integral) and isinstance(high, Integral) else 1e100
-    if not -inf < -limit <= float(low) <= float(high) <= limit:
+    if not -limit <= float(low) <= float(high) <= limit:
         raise ValueError(f"constants must rise from low to high within ±{limit:g}: {constants!r}.")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from genomial.core.checks import check_choice, check_count, check_number
 from genomial.core.classic import selection, variation
-from genomial.core.classic.evolution import Evolution, State, check_rates
+from genomial.core.classic.evolution import MOST_ENTRANTS, Evolution, State, check_rates
 from genomial.core.classic.forest import Forest
 from genomial.core.classic.scoring import Individuals
 from genomial.core.search.problem import Problem
@@ -42,7 +42,7 @@ class Koza(Evolution):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_count(self.tournament, "tournament (with population)", 1, self.population)
+        check_count(self.tournament, "tournament", 1, MOST_ENTRANTS)
         check_count(self.elite, "elite (with population)", 0, self.population - 1)
         check_choice(self.selection, "selection", ("plain", "lexicographic", "pareto"))
         check_number(self.parsimony, "parsimony", 0, 1e100)

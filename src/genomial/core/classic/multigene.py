@@ -10,7 +10,7 @@ import numpy as np
 from genomial.core.arrays import Indices
 from genomial.core.checks import check_count, check_share
 from genomial.core.classic import selection, variation
-from genomial.core.classic.evolution import Evolution, State, check_rates
+from genomial.core.classic.evolution import MOST_ENTRANTS, Evolution, State, check_rates
 from genomial.core.classic.forest import Forest
 from genomial.core.classic.growing import Constants, ramped
 from genomial.core.classic.scoring import NODES_PER_WEIGHT, Individuals
@@ -52,7 +52,7 @@ class Multigene(Evolution):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_count(self.genes, "genes", 1, _MOST_GENES)
-        check_count(self.tournament, "tournament (with population)", 1, self.population)
+        check_count(self.tournament, "tournament", 1, MOST_ENTRANTS)
         for name in ("pareto_share", "elite_share", "gene_crossover"):
             check_share(getattr(self, name), name)
         check_rates({"crossover": self.crossover, "mutation": self.mutation})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -66,9 +66,5 @@ class NSGA2(Evolution):
         distinct = np.sort(np.unique(both.keys, return_index=True)[1])
         distinct = distinct[: distinct.searchsorted(len(trees)) + self.population]
         state = self._scored(Individuals.of_trees(both[distinct]), state, problem)
-        kept = crowded_order(state.census[0], self._complexities(state.individuals))[
-            : self.population
-        ]
-        scores = (tuple(np.take(each, kept).tolist()) for each in (state.errors, state.sizes))
-        individuals = state.individuals.take(kept)
-        return replace(state, individuals=individuals, errors=next(scores), sizes=next(scores))
+        order = crowded_order(state.census[0], self._complexities(state.individuals))
+        return self._survivors(state, order[: self.population])

@@ -51,6 +51,14 @@ class Individuals:
         turns = (2 * np.nonzero(self.members >= 0)[1] + 1).astype(np.uint64)
         return self.total(self.genes.keys * turns)
 
+    def novel(self, others: Individuals) -> tuple[Individuals, Indices]:
+        """The distinct others that are not among these, and each one's place in `self + those`."""
+        known, keys = len(self.counts), np.concatenate([self.keys, others.keys])
+        _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+        is_new = firsts >= known
+        places = np.where(is_new, known + is_new.cumsum() - 1, firsts)
+        return others.take(firsts[is_new] - known), places[kinds[known:]]
+
     def with_parameters(self, values: Floats, are_weighted: bool) -> Individuals:
         """From all their formulas' parameters. A weighted one has a bias, and a weight per gene."""
         is_parameter = self.genes.codes == ord(PARAMETER)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def tournament(errors: ArrayLike, count: int, size: int, rng: Generator) -> Indices:
     """The winners of `count` tournaments, each among `size` drawn with replacement."""
     scores = _comparable(errors)
-    entrants = rng.integers(len(scores), size=(count, check_count(size, "size", 1)))
+    entrants = _entrants(scores, count, size, rng)
     return np.asarray(entrants[np.arange(count), scores[entrants].argmin(axis=1)])
 
 
@@ -35,7 +35,7 @@ def pareto_tournament(
 ) -> Indices:
     """The winner is any entrant that no other beats on both counts."""
     scores, costs = _undefined_last(errors, complexities)
-    entrants = rng.integers(len(scores), size=(count, check_count(size, "size", 1)))
+    entrants = _entrants(scores, count, size, rng)
     entrants = np.take_along_axis(entrants, np.lexsort((scores[entrants], costs[entrants])), 1)
     best = np.minimum.accumulate(scores[entrants], axis=1)
     is_unbeaten = np.column_stack([np.ones(count, bool), best[:, 1:] < best[:, :-1]])
@@ -45,7 +45,11 @@ def pareto_tournament(
 
 def elite(errors: ArrayLike, complexities: ArrayLike, count: int) -> Indices:
     """The best, and of equals the simplest."""
-    return np.asarray(np.lexsort((np.asarray(complexities), _comparable(errors)))[:count])
+    return np.asarray(
+        np.lexsort((np.asarray(complexities), _comparable(errors)))[
+            : check_count(count, "count", 0)
+        ]
+    )
 
 
 def pareto_ranks(errors: ArrayLike, complexities: ArrayLike) -> Indices:
@@ -67,9 +71,10 @@ def pareto_ranks(errors: ArrayLike, complexities: ArrayLike) -> Indices:
     return ranks
 
 
-def crowding_distances(errors: ArrayLike, complexities: ArrayLike, ranks: Indices) -> Floats:
+def crowding_distances(errors: ArrayLike, complexities: ArrayLike, ranks: ArrayLike) -> Floats:
     """The gap between each one's neighbours on its front. A front's two ends get infinity."""
     scores, costs = _comparable(errors), np.asarray(complexities, float)
+    ranks = np.asarray(ranks)
     order, distances = np.lexsort((costs, ranks)), np.zeros(len(ranks))
     fronts = ranks[order]
     firsts, lasts = fronts.searchsorted(fronts), fronts.searchsorted(fronts, "right") - 1
@@ -85,6 +90,13 @@ def crowded_order(errors: ArrayLike, complexities: ArrayLike) -> Indices:
     """NSGA-II's order: by front, and within one the least crowded first. The undefined are last."""
     ranks = pareto_ranks(*_undefined_last(errors, complexities))
     return np.asarray(np.lexsort((-crowding_distances(errors, complexities, ranks), ranks)))
+
+
+def _entrants(scores: Floats, count: int, size: int, rng: Generator) -> Indices:
+    if not len(scores):
+        raise ValueError("errors is empty. Give one for each individual.")
+    shape = check_count(count, "count", 0), check_count(size, "size", 1)
+    return rng.integers(len(scores), size=shape)
 
 
 def _undefined_last(errors: ArrayLike, complexities: ArrayLike) -> tuple[Floats, Floats]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from genomial.core.arrays import Indices, Mask
 from genomial.core.classic.forest import Forest
@@ -94,6 +95,10 @@ def within_limits(
 ) -> Forest:
     """Each child, or its parent if the child is too deep or too large."""
     trees = Forest.of(children)
+    if len(trees) != len(parents):
+        raise ValueError(
+            f"children has {len(trees)} programs but parents {len(parents)}. Pair them."
+        )
     is_past = (trees.depths > max_depth) | (trees.sizes > max_size)
     if not is_past.any():
         return trees
@@ -101,7 +106,7 @@ def within_limits(
     return (trees + Forest.of(parents)[is_past])[places]
 
 
-def gene_crossover(mothers: Indices, fathers: Indices, rng: Generator) -> Indices:
+def gene_crossover(mothers: ArrayLike, fathers: ArrayLike, rng: Generator) -> Indices:
     """Multigene individuals, as rows of gene numbers padded with -1, exchange whole genes.
 
     Each parent gives each gene with chance 0.5, and at least one. Random ones of the overflow go.
@@ -110,7 +115,7 @@ def gene_crossover(mothers: Indices, fathers: Indices, rng: Generator) -> Indice
     draws = np.where(genes < 0, np.inf, rng.random(genes.shape))
     for half in np.split(draws, 2, axis=1):
         half[half > np.maximum(0.5, half.min(axis=1, keepdims=True))] = np.inf
-    order = np.argsort(draws, axis=1)[:, : mothers.shape[1]]
+    order = np.argsort(draws, axis=1)[:, : genes.shape[1] // 2]
     return np.take_along_axis(np.where(draws < np.inf, genes, -1), order, axis=1)
 
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
+from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch, Evaluator
 from genomial.core.evaluation.fitting import Pace, fit_parameters
 from genomial.core.evaluation.objective import Objective
@@ -23,7 +25,7 @@ from genomial.core.snapping.contenders import snap_contenders
 
 REFIT = Pace(iterations=3, tolerance=1e-6)
 _ROUNDING_ROWS = 2048
-_ROUNDING_MAY_COST = 1e-3  # as a share of the error
+_ROUNDING_MAY_COST, _ROUNDING_MAY_SHIFT = 1e-3, 0.05  # as shares of the error
 
 
 class Finished(NamedTuple):
@@ -142,18 +144,24 @@ def _shortest(programs: Sequence[Program], anchor: Program, problem: Problem) ->
     """Each program with its parameters rounded to the fewest digits that keep its fit."""
     sample = problem.sample(_ROUNDING_ROWS).tempered(anchor)
 
-    def errors(candidates: Sequence[Program]) -> list[float]:
-        values = problem.evaluator.values(Batch.of(candidates), sample.columns)
-        return list(sample.error(sample.target - values))
+    def values_of(candidates: Sequence[Program]) -> Floats:
+        return problem.evaluator.values(Batch.of(candidates), sample.columns)
 
-    allowed = [max(e * (1 + _ROUNDING_MAY_COST), sample.exact_error) for e in errors(programs)]
-    shortest, waiting = list(programs), list(range(len(programs)))
+    values = values_of(programs)
+    errors = sample.error(sample.target - values)
+    most_error = np.maximum(errors * (1 + _ROUNDING_MAY_COST), sample.exact_error)
+    # Unfitted constants may fit better once rounded, but that would be another formula.
+    most_shift = np.maximum(errors * _ROUNDING_MAY_SHIFT, 2 * sample.exact_error)
+    shortest, waiting = list(programs), np.arange(len(programs))
     for digits in range(1, 17):
-        trials = [programs[place].rounded(digits) for place in waiting]
-        for place, trial, error in zip(tuple(waiting), trials, errors(trials)):
-            if error <= allowed[place]:
-                shortest[place] = trial
-                waiting.remove(place)
+        trials = [programs[place].rounded(digits) for place in waiting.tolist()]
+        rounded = values_of(trials)
+        is_close = sample.error(sample.target - rounded) <= most_error[waiting]
+        is_close &= sample.error(values[waiting] - rounded) <= most_shift[waiting]
+        for place, trial in compress(zip(waiting, trials), is_close):
+            shortest[place] = trial
+        if not len(waiting := waiting[~is_close]):
+            break
     return shortest
 
 
