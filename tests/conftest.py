@@ -1,8 +1,5 @@
 import os
 
-# Tests run side by side, and spinning BLAS threads would fight over the cores.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 import pytest
 from hypothesis import HealthCheck, settings
 

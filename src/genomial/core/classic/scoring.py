@@ -15,6 +15,7 @@ from genomial.core.evaluation.fitting import Pace, damped_steps, fit_parameters
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.alphabet import PARAMETER, SYMBOL
 from genomial.core.language.program import Program, as_program
+from genomial.core.products import matmul, weighted_sums
 
 NODES_PER_WEIGHT = 3  # the weight, its product, and the sum that takes the term in
 _VALUES_AT_A_TIME = 1 << 17  # they then stay in the CPU's cache
@@ -107,10 +108,10 @@ def weighted_errors(
         else:
             values, flat = np.zeros((*is_gene.shape, len(rows))), values
             values[is_gene] = flat
-        means = values @ rows.weights
+        means = weighted_sums(values, rows.weights)
         values -= means[..., None]
         weighted = values * rows.weights
-        grams, pulls = weighted @ values.transpose(0, 2, 1), weighted @ target
+        grams, pulls = matmul(weighted, values.transpose(0, 2, 1)), weighted_sums(weighted, target)
         variances = np.einsum("bii->bi", grams)
         usable = np.where((variances > _FLAT * means**2) & (variances < np.inf), variances, 0)
         grams, pulls = (np.where(np.isfinite(each), each, 0) for each in (grams, pulls))

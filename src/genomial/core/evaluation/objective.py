@@ -12,6 +12,7 @@ from genomial.core.arrays import Floats, Indices
 from genomial.core.evaluation.losses import Loss
 from genomial.core.evaluation.reference import evaluate
 from genomial.core.language.program import Program
+from genomial.core.products import weighted_sums
 
 _EXACT_SHARE_OF_SPREAD = 1e-12
 _OUTLYING = 10  # times the third quartile of the residuals
@@ -45,7 +46,7 @@ class Objective:
     def error(self, residuals: Floats) -> Any:
         """The loss in the target's units. The last axis of `residuals` runs over the rows."""
         penalties = evaluate(self.loss.formulas[0], [residuals])
-        return (penalties @ self.weights) ** (1 / self.loss.degree)
+        return weighted_sums(penalties, self.weights) ** (1 / self.loss.degree)
 
     def root_weights(self, residuals: Floats, smoothing: float) -> Floats:
         """The row factors that turn the loss, near these residuals, into plain least squares."""
@@ -74,7 +75,7 @@ class Objective:
     @cached_property
     def mean(self) -> float:
         # Summing differences from one row keeps a constant target's value exactly.
-        return float(self.target[0] + (self.target - self.target[0]) @ self.weights)
+        return float(self.target[0] + weighted_sums(self.target - self.target[0], self.weights))
 
     @cached_property
     def centre(self) -> float:
@@ -100,4 +101,4 @@ class Objective:
         That is all of them if weights mean precision, and 1 / sum(w**2) if they mean importance.
         Users mean either, so this lies between.
         """
-        return float(np.sqrt(len(self) / (self.weights @ self.weights)))
+        return float(np.sqrt(len(self) / weighted_sums(self.weights, self.weights)))

@@ -12,6 +12,7 @@ from genomial.core.evaluation.evaluator import Batch, NormalEquations
 from genomial.core.language.alphabet import OPERATOR, PARAMETER
 from genomial.core.language.definitions import compute, partial_formulas
 from genomial.core.language.program import Program
+from genomial.core.products import matmul, weighted_sums
 
 if TYPE_CHECKING:
     from genomial.core.evaluation.objective import Objective
@@ -74,7 +75,7 @@ class NumpyEvaluator:
             nodes = _forward(program, columns)
             jacobian = _jacobian(program, nodes, np.ones(columns.shape[1]))
             with np.errstate(all="ignore"):
-                whitened = factor[: len(jacobian), : len(jacobian)] @ jacobian
+                whitened = matmul(factor[: len(jacobian), : len(jacobian)], jacobian)
                 values[row], variances[row] = nodes[0], (whitened * whitened).sum(axis=0)
         return values, variances
 
@@ -96,8 +97,8 @@ class NumpyEvaluator:
                 scale = objective.root_weights(residuals, smoothing[row])
                 jacobian = _jacobian(program, values, scale)
                 losses[row] = loss
-                curvatures[row, :used, :used] = jacobian @ jacobian.T
-                gradients[row, :used] = jacobian @ (scale * residuals)
+                curvatures[row, :used, :used] = matmul(jacobian, jacobian.T)
+                gradients[row, :used] = weighted_sums(jacobian, scale * residuals)
         return NormalEquations(losses, curvatures, gradients)
 
 

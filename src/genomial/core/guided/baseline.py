@@ -9,6 +9,7 @@ import numpy as np
 from genomial.core.evaluation.evaluator import Batch, Evaluator
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program, as_program, variable
+from genomial.core.products import weighted_sums
 
 _WORTH_RESCALING = 0.9  # the share of the error that may remain
 _NODES_PER_TERM = 4
@@ -18,19 +19,19 @@ _LEAST_NOVELTY = 1e-10  # of a column's variance, that the columns before it mus
 def linear_formulas(rows: Objective, max_size: int) -> Iterator[Program]:
     """Sums of ever more inputs, each adding the one that explains most, and those inputs alone."""
     scale = np.sqrt(rows.weights)
-    columns = (rows.columns - (rows.columns @ rows.weights)[:, None]) * scale
+    columns = (rows.columns - weighted_sums(rows.columns, rows.weights)[:, None]) * scale
     residuals = (rows.target - rows.mean) * scale
     least = _LEAST_NOVELTY * np.einsum("ij,ij->i", rows.columns, rows.columns * rows.weights)
     formula = as_program(rows.mean)
     for _ in range(max(1, (max_size - 1) // _NODES_PER_TERM)):
         lengths = np.einsum("ij,ij->i", columns, columns)
-        gains = np.where(lengths > least, (columns @ residuals) ** 2 / lengths, 0)
+        gains = np.where(lengths > least, weighted_sums(columns, residuals) ** 2 / lengths, 0)
         best = int(gains.argmax())
         if not gains[best] > 0:
             return
         yield variable(best, len(columns))
         direction = columns[best] / np.sqrt(lengths[best])
-        columns -= np.outer(columns @ direction, direction)
+        columns -= np.outer(weighted_sums(columns, direction), direction)
         formula += 0.0 * variable(best, len(columns))  # fitting finds the coefficients
         yield formula
 

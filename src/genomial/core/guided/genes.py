@@ -17,6 +17,7 @@ from genomial.core.guided.luck import shape_luck
 from genomial.core.guided.settings import Settings
 from genomial.core.language.alphabet import PARAMETER, SYMBOL
 from genomial.core.language.program import Program, apply, as_program, variable
+from genomial.core.products import matmul, weighted_sums
 from genomial.core.search.problem import Problem
 
 _MOST_INPUTS = 96  # of a wider table, a library takes those that best match the residuals
@@ -94,7 +95,7 @@ def dot_all(blocks: Sequence[Floats], genes: Floats) -> list[Floats]:
     """`block @ genes.T` for each block. One large product is far faster than many small ones."""
     if not blocks:
         return []
-    products = np.concatenate(blocks, dtype=np.float32) @ genes.T
+    products = matmul(np.concatenate(blocks, dtype=np.float32), genes.T)
     return np.split(products, np.cumsum([len(block) for block in blocks[:-1]], dtype=int))
 
 
@@ -104,7 +105,7 @@ def _inputs(
     if len(columns) <= _MOST_INPUTS:
         return range(len(columns))
     centred = columns - columns.mean(axis=1, keepdims=True)
-    matches = abs(unit_rows(centred)[0] @ unit_rows(residuals[None])[0][0])
+    matches = abs(weighted_sums(unit_rows(centred)[0], unit_rows(residuals[None])[0][0]))
     best = np.argsort(-matches)[: _MOST_INPUTS // 2].tolist()
     return [
         *best,

@@ -11,6 +11,7 @@ from genomial.core.evaluation.objective import Objective
 from genomial.core.guided.archive import Elite
 from genomial.core.language.alphabet import PARAMETER
 from genomial.core.language.program import Program, assemble, subtree_ends
+from genomial.core.products import matmul
 
 _SMOOTHING = 0.5  # of the loss's corner, as a share of the error
 _PESSIMISM = 0.6  # how much of a parent's gap between its two errors a child is expected to keep
@@ -78,8 +79,8 @@ class Parent:
 
 def orthonormalise(vectors: Floats) -> tuple[Floats, Floats]:
     """Orthonormal rows with the span of `vectors`, and the L for which they are `L @ vectors`."""
-    unmix = whiten(vectors @ vectors.T)
-    return unmix @ vectors, unmix
+    unmix = whiten(matmul(vectors, vectors.T))
+    return matmul(unmix, vectors), unmix
 
 
 def _symbols_above(shape: str) -> list[str]:

@@ -21,6 +21,7 @@ from genomial.core.language.alphabet import (
 from genomial.core.language.program import Program, apply, as_program, variable
 from genomial.core.language.rearranging import count_riddles, effort_to_read
 from genomial.core.language.simplify import simplify
+from genomial.core.products import weighted_sums
 
 # Prices, in units of one row's squared error.
 _PER_LINEAR_NODE, _PER_NODE, _PER_CURVE, _PER_PARAMETER = 0.5, 1, 6, 2
@@ -68,7 +69,7 @@ def doubt_in(rows: Objective, predictions: Floats) -> float:
     be bent to fit it.
     """
     misses, sizes = rows.weights * (rows.target - predictions) ** 2, rows.weights * predictions**2
-    overlap = len(rows) * (misses / misses.sum()) @ (sizes / sizes.sum())
+    overlap = len(rows) * weighted_sums(misses / misses.sum(), sizes / sizes.sum())
     return float(np.nan_to_num(overlap).clip(1, _MOST_DOUBT))
 
 

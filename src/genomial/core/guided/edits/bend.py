@@ -17,6 +17,7 @@ from genomial.core.guided.edits.workshop import Child, Workshop
 from genomial.core.guided.parent import Parent
 from genomial.core.language.alphabet import OPERATOR
 from genomial.core.language.program import variable
+from genomial.core.products import matmul
 
 _NODES_PER_BEND = 3
 _CURVES_PER_BEND = 8
@@ -80,7 +81,7 @@ def _bent(
 
 def _novel_lengths(vectors: Floats, parent: Parent) -> Floats:
     """The squared length of each vector, less what refitting the parameters could take up."""
-    explained = vectors @ parent.basis.T
+    explained = matmul(vectors, parent.basis.T)
     lengths: Floats = 1.0001 * np.einsum("ij,ij->i", vectors, vectors) + 1e-300
     lengths -= np.einsum("ij,ij->i", explained, explained)
     return lengths

@@ -20,6 +20,7 @@ from genomial.core.guided.genes import dot_all, unit_rows
 from genomial.core.guided.parent import Parent, orthonormalise
 from genomial.core.language.alphabet import SYMBOL
 from genomial.core.language.program import apply
+from genomial.core.products import matmul
 
 _SUMS = (SYMBOL["add"], SYMBOL["sub"])
 _ESTIMATING_ROWS = 128
@@ -85,7 +86,9 @@ def _best_grafts(
         _worth(rough_gain) * value.astype(np.float32), 2 * shop.settings.sites
     )
 
-    explained = (sites.directions[site] * library.values[gene]) @ parent.basis.T.astype(np.float32)
+    explained = matmul(
+        sites.directions[site] * library.values[gene], parent.basis.T.astype(np.float32)
+    )
     pull, length = pull[site, gene], length[site, gene]
     novel = np.maximum(length - np.einsum("ij,ij->i", explained, explained), 0) + 2e-6 * length
     gain = np.minimum(pull**2 / (novel + 1e-30), 0.999999)
@@ -111,8 +114,8 @@ def _novelty(parent: Parent, sites: _Sites, shop: Workshop) -> Floats:
     basis = orthonormalise(parent.basis[:, rows])[0].astype(np.float32)
     directions = sites.directions[:, rows]
     probes = (basis[:, None, :] * directions).reshape(-1, directions.shape[1])
-    length = directions**2 @ shop.library.squares[:, rows].T
-    explained = (probes @ shop.library.values[:, rows].T).reshape(len(basis), *length.shape)
+    length = matmul(directions**2, shop.library.squares[:, rows].T)
+    explained = matmul(probes, shop.library.values[:, rows].T).reshape(len(basis), *length.shape)
     share = np.einsum("psg,psg->sg", explained, explained) / (length + 1e-30)
     novelty: Floats = np.maximum(1 - share, 0) + 1e-3
     return novelty

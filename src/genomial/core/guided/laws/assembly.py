@@ -20,6 +20,7 @@ from genomial.core.guided.laws.phrases import Phrases, enumerate_phrases
 from genomial.core.guided.laws.subsets import best_subsets
 from genomial.core.language.algebra import HIGHEST_POWER
 from genomial.core.language.program import Program, apply, as_program, variable
+from genomial.core.products import matmul
 from genomial.core.search.problem import Problem
 
 _PHRASES = 8000
@@ -60,7 +61,7 @@ def _regressions(
     basis = np.linalg.qr((base.values * scale).T)[0]
     columns, wanted = others.values * scale, target * scale
     whole = np.einsum("ij,ij->i", columns, columns)
-    columns -= columns @ basis @ basis.T
+    columns -= matmul(matmul(columns, basis), basis.T)
     lengths = np.sqrt(np.einsum("ij,ij->i", columns, columns))
     columns /= np.where(lengths**2 > 1e-16 * whole, lengths, np.nan)[:, None]
     unit = Phrases(columns, others.ranks, others.build)

@@ -17,6 +17,7 @@ from genomial.core.arrays import Floats, Indices
 from genomial.core.language.definitions import compute
 from genomial.core.language.operators import OPERATORS
 from genomial.core.language.program import Program, apply, as_program, variable
+from genomial.core.products import weighted_sums
 
 _CALLS = ("square", "sin", "cos", "exp", "log", "sqrt", "tanh", "abs")
 _POWERS = ("square", "cube")
@@ -42,7 +43,10 @@ class Phrases(NamedTuple):
     def distinct_places(self) -> Indices:
         """Of those that are defined, and no multiple of an earlier one."""
         lengths = np.sqrt(np.einsum("ij,ij->i", self.values, self.values))
-        keys = abs(self.values @ np.cos(np.arange(self.values.shape[1]) ** 2.0)) / lengths
+        keys = (
+            abs(weighted_sums(self.values, np.cos(np.arange(self.values.shape[1]) ** 2.0)))
+            / lengths
+        )
         usable = np.flatnonzero((lengths < np.inf) & (lengths > 0))
         first = np.unique(keys[usable].round(9), return_index=True)[1]
         return np.asarray(usable[np.sort(first)])

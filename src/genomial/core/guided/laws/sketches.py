@@ -32,6 +32,7 @@ from genomial.core.guided.settings import Settings
 from genomial.core.language.alphabet import input_index
 from genomial.core.language.complexity import complexity
 from genomial.core.language.program import Program, variable
+from genomial.core.products import matmul
 from genomial.core.search.problem import Problem
 
 if TYPE_CHECKING:
@@ -105,7 +106,9 @@ def _children(
     outlines = [e._replace(program=laws.collapse(e.program, exponents)) for e in elites]
     exponents += [_fresh_exponents(exponents, len(laws.bases), dice) for _ in range(_FRESH_LAWS)]
     logarithms = laws.logarithms(rows.columns)
-    rows = replace(rows, columns=np.vstack([rows.columns, np.exp(exponents @ logarithms)]))
+    rows = replace(
+        rows, columns=np.vstack([rows.columns, np.exp(matmul(np.array(exponents), logarithms))])
+    )
     parents = [
         _with_free_exponents(Parent.of(outline, rows, problem.evaluator), logarithms, laws)
         for outline in outlines

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from genomial.core.arrays import Floats
+from genomial.core.products import matmul
 
 Subset: TypeAlias = tuple[int, ...]
 
@@ -67,9 +68,9 @@ def _left_after_adding(subsets: list[Subset], columns: Floats, target: Floats) -
     residuals = target - np.einsum("rsk,sk->sr", bases, np.einsum("rsk,r->sk", bases, target))
     novelty = np.ones((len(subsets), len(columns)))
     for direction in bases.transpose(2, 1, 0):
-        overlap = np.ascontiguousarray(direction) @ columns.T
+        overlap = matmul(np.ascontiguousarray(direction), columns.T)
         novelty -= np.square(overlap, out=overlap)
-    left = residuals @ columns.T
+    left = matmul(np.ascontiguousarray(residuals), columns.T)
     left *= left
     left /= np.maximum(novelty, _LEAST_NOVELTY, out=novelty)
     np.subtract(np.einsum("sr,sr->s", residuals, residuals)[:, None], left, out=left)
