@@ -166,7 +166,7 @@ class Regressor(Estimator):
 
     @property
     def model_(self) -> Model:
-        """The formula on the front that best trades error against size."""
+        """The chosen formula: by default, the one that best trades error against size."""
         return self.front_.chosen
 
     @property

@@ -28,6 +28,7 @@ _NEAR_ENOUGH = 0.15  # to a whole number or a half, for an exponent
 
 
 def sums(rows: Objective, problem: Problem, dice: Random) -> Iterator[Program]:
+    """It takes `dice` as every method of the hunt does, though it draws nothing."""
     terms, _ = enumerate_phrases(rows.columns, problem.operators, _PHRASES)
     constant = terms.take(np.zeros(1, int))
     for parts, coefficients in _regressions(constant, terms, rows.target, np.sqrt(rows.weights)):

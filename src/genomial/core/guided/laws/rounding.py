@@ -15,6 +15,7 @@ from genomial.core.snapping.numbers import offer_exponent, offer_zero, spell
 from genomial.core.snapping.settling import Offer, Settled, settle
 from genomial.core.snapping.snap import kinds_of_number
 
+_NEAR_A_HALF = 0.1
 _ROWS_BELIEVED = 40  # a sketch's misses are mostly not noise, so they do not average out
 
 
@@ -32,7 +33,7 @@ def rounded(
         if place not in exponents or not abs(value) < HIGHEST_POWER:
             return None
         whole, half = round(value), round(2 * value) / 2
-        goal = half if abs(value - half) < 0.1 else whole
+        goal = half if abs(value - half) < _NEAR_A_HALF else whole
         return Offer(-abs(value - goal), goal, Fraction(goal))
 
     settled = Settled(sketch, error, {})
@@ -47,6 +48,7 @@ def rounded(
 
 
 def _ordinary(settled: Settled, laws: PowerLaws) -> Program:
+    """The sketch with each power law as a product, and its exact numbers spelt out."""
     program = settled.program
     numbers = [
         spell(settled.offers[place]) if place in settled.offers else as_program(value)
@@ -63,11 +65,8 @@ def _ordinary(settled: Settled, laws: PowerLaws) -> Program:
     others = [number for place, number in enumerate(numbers) if place not in inside]
 
     def on_input(index: int) -> Program:
-        return (
-            powers[index - laws.n_inputs]
-            if index >= laws.n_inputs
-            else variable(index, laws.n_inputs)
-        )
+        count = laws.n_inputs
+        return powers[index - count] if index >= count else variable(index, count)
 
     def on_number(value: float) -> Program:
         return others.pop() if isinstance(value, float) else as_program(value)

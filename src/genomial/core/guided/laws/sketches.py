@@ -39,18 +39,14 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 _SETTINGS = Settings(parents=3, genes=240, sites=8, growths=4, swaps=2, bends=2)
-_FRESH_LAWS = 40
-_GAIN = 0.9
-_LEADERS = 2
-_MOST_LAWS = 6
-_MAX_SIZE = 40
+_FRESH_LAWS = 40  # random power laws that the edits may bring in
+_MOST_LAWS, _MAX_SIZE = 6, 40  # in a sketch, where a power law counts as one node
+_LENIENCE = 1.5  # of the bars, since edits are scored before their exponents are fitted
 _HEAT, _FINAL = Pace(6, 1e-3, damping=1e-4), Pace(25, 1e-3, damping=1e-6, ease=1 / 5, stiffen=5)
 _FINALISTS = 6
-_LENIENCE = (
-    1.5  # edits are scored before their exponents are fitted, so the bars are this much higher
-)
 _HANDICAP = 0.5  # in the heat, what each power law adds to the logarithm of the error
 _LUCK_PER_PARAMETER = 3.0
+_LEADERS, _GAIN = 2, 0.9  # so many are rounded, of those below this share of their rivals' error
 
 
 def advance(
@@ -106,9 +102,8 @@ def _children(
     outlines = [e._replace(program=laws.collapse(e.program, exponents)) for e in elites]
     exponents += [_fresh_exponents(exponents, len(laws.bases), dice) for _ in range(_FRESH_LAWS)]
     logarithms = laws.logarithms(rows.columns)
-    rows = replace(
-        rows, columns=np.vstack([rows.columns, np.exp(matmul(np.array(exponents), logarithms))])
-    )
+    powers = np.exp(matmul(np.array(exponents), logarithms))
+    rows = replace(rows, columns=np.vstack([rows.columns, powers]))
     parents = [
         _with_free_exponents(Parent.of(outline, rows, problem.evaluator), logarithms, laws)
         for outline in outlines
