@@ -132,7 +132,9 @@ class _Deadline:
         middle = front[len(front) // 2]
         if middle.size >= _RETIMING * self._timed_nodes:
             self._timed_nodes = middle.size
-            self._seconds_per_node = self._time_finishing(middle.program) / _work(middle.size)
+            # On a busy machine one timing can be far too long, which would end the call early.
+            seconds = min(self._time_finishing(middle.program) for _ in range(2))
+            self._seconds_per_node = seconds / _work(middle.size)
         work = sum(_work(formula.size) for formula in front) + _SNAPPING * _work(middle.size)
         finishing = self._seconds_per_node * work
         end = perf_counter() - self._began + finishing
