@@ -7,6 +7,7 @@ power of -1, and a subtraction is a product with -1.
 """
 
 import re
+from functools import lru_cache
 
 from genomial.core.language.alphabet import PARAMETER, SYMBOL
 
@@ -16,6 +17,7 @@ _SUM, _PRODUCT = f"[{_ADD}{_SUB}]", f"[{_MUL}{_DIV}]"
 _RUN_GOES_ON = re.compile(f"{_SUM}(?={_SUM})|{_PRODUCT}(?={re.escape(PARAMETER)}?{_PRODUCT})")
 
 
+@lru_cache(maxsize=1 << 13)
 def complexity(shape: str) -> int:
     """For a simplified shape, this is close to the node count of its SymPy form.
 

@@ -218,7 +218,11 @@ def apply(name: str, *arguments: Program | float) -> Program:
     shape, n_inputs = SYMBOL[name], 0
     parameters: tuple[float, ...] = ()
     for argument in arguments:
-        each = argument if isinstance(argument, Program) else as_program(argument)
+        if type(argument) is float:  # the search builds thousands of these in a generation
+            shape += PARAMETER
+            parameters += (argument,)
+            continue
+        each = argument if type(argument) is Program else as_program(argument)
         shape += each.shape
         parameters += each.parameters
         if each.n_inputs > n_inputs:
