@@ -133,7 +133,8 @@ static const uint32_t *load(Machine *m, const uint32_t *tape, const double *para
 #define ARGUMENT(k) nodes[node->arguments[k]].value
 #define ARGUMENTS ARGUMENT(0), ARGUMENT(1), ARGUMENT(2), ARGUMENT(3)
 
-static inline void compute(uint32_t code, double *restrict v, OPERANDS) {
+/* Inlined, each case fetches only the arguments that it has. */
+__attribute__((always_inline)) static inline void compute(uint32_t code, double *restrict v, OPERANDS) {
     switch (code) {
 $values
     }
