@@ -95,3 +95,9 @@ def test_precision_weights_sharpen_the_test_of_a_snap():
     y = (2.02 * x + 0.05) * rng.normal(1, 0.01, 200)
     model = Regressor(generations=10, random_state=0).fit(x, y, y**-2).model_
     assert model.predict([1000]) == pytest.approx(2020, abs=6)
+
+
+def test_noise_that_grows_with_the_target_is_not_modelled():
+    X, y = table_of("8.314*n*T/V", rows=600, n=(0.1, 3), T=(280, 400), V=(1e-3, 0.05), z=(0, 1))
+    y *= np.random.default_rng(1).normal(1, 0.01, 600)
+    assert fit(X, y, generations=25).model_.size == 7

@@ -8,7 +8,6 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from secrets import token_hex
 from typing import Any
 
 from genomial.saving.codec import encode
@@ -59,7 +58,7 @@ def write_atomically(path: Path, text: str) -> None:
         raise FileNotFoundError(f"{path} cannot be written, as its folder is missing. Create it.")
     if target.exists() and not target.is_file():
         raise ValueError(f"{path} is not an ordinary file. Give the path of one.")
-    draft = target.with_name(f".{target.name[:50]}.{token_hex(4)}.tmp")
+    draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("x", encoding="utf-8", errors="backslashreplace") as file:
             if target.exists():

@@ -21,17 +21,16 @@ from genomial.core.language.alphabet import (
 from genomial.core.language.program import Program, apply, as_program, variable
 from genomial.core.language.rearranging import count_riddles, effort_to_read
 from genomial.core.language.simplify import simplify
-from genomial.core.products import weighted_sums
 
 # Prices, in units of one row's squared error.
 _PER_LINEAR_NODE, _PER_NODE, _PER_CURVE, _PER_PARAMETER = 0.5, 1, 6, 2
 _PER_RIDDLE = 2
+_ROWS_TO_PRICE_PARAMETERS = 400  # on fewer, leaving one out already charges them heavily
 _FOR_ANY_CURVE = 30  # makes a linear formula the choice when the evidence against it is thin
 _MOST_PER_ROW = 0.25  # caps that price, so that a dozen rows can still show a curve
 # With very many rows any gain is significant, but not worth a reader's time. So beyond a first
 # count they are believed only by a power of their number, and up to a limit.
 _FULLY_BELIEVED, _BELIEF, _MOST_BELIEVED = 1_000, 0.6, 5_000
-_MOST_DOUBT = 30
 _SIGNS = literal_symbol(1), literal_symbol(-1)
 _IS_CURVE = np.array([*(op.name not in ("add", "sub", "neg") for op in OPERATOR.values()), False])
 
@@ -57,20 +56,15 @@ def scores(
     outlines = list(map(_outline, programs))
     curves, nodes = count_curves(Batch.of(outlines)), np.array(list(map(len, outlines)))
     entry = min(_FOR_ANY_CURVE, _MOST_PER_ROW * rows)
-    curved = entry + _PER_NODE * nodes + _PER_CURVE * curves + _PER_PARAMETER * parameters + riddles
+    curved = (
+        entry
+        + _PER_NODE * nodes
+        + _PER_CURVE * curves
+        + _PER_PARAMETER * min(1, rows / _ROWS_TO_PRICE_PARAMETERS) * parameters
+        + riddles
+    )
     prices = np.where(curves, curved, _PER_LINEAR_NODE * nodes)
     return np.asarray(2 * rows * np.log(comparable) + prices)
-
-
-def doubt_in(rows: Objective, predictions: Floats) -> float:
-    """How many of these rows tell as much as one with even noise would.
-
-    Noise that grows with the target, as rounding does, lies just where a formula can most easily
-    be bent to fit it.
-    """
-    misses, sizes = rows.weights * (rows.target - predictions) ** 2, rows.weights * predictions**2
-    overlap = len(rows) * weighted_sums(misses / misses.sum(), sizes / sizes.sum())
-    return float(np.nan_to_num(overlap).clip(1, _MOST_DOUBT))
 
 
 def choose_most_accurate(

@@ -15,16 +15,17 @@ from genomial.core.evaluation.fitting import Pace, fit_parameters
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.alphabet import MAX_LITERAL
 from genomial.core.language.program import Program, as_program
-from genomial.core.search.choice import choose, choose_most_accurate, doubt_in
+from genomial.core.search.choice import choose, choose_most_accurate
 from genomial.core.search.guard import well_behaved
+from genomial.core.search.noise import are_bent, doubt_in, likeliest_noise
 from genomial.core.search.pareto import pareto_front
 from genomial.core.search.problem import Problem
 from genomial.core.search.sampling import MOST_SAMPLED
-from genomial.core.search.strategy import HALL_OF_FAME, Manner, State
+from genomial.core.search.strategy import HALL_OF_FAME, Found, Manner, State
 from genomial.core.snapping.contenders import snap_contenders
 
 REFIT = Pace(iterations=3, tolerance=1e-6)
-_ROUNDING_ROWS = 2048
+_ROUNDING_ROWS, _NOISE_ROWS = 2048, 4096
 _ROUNDING_MAY_COST, _ROUNDING_MAY_SHIFT = 1e-3, 0.05  # as shares of the error
 
 
@@ -61,9 +62,7 @@ def finish(
     found = [*(f for f in state.runners_up if f.size <= problem.max_size), *state.front]
     programs = [formula.program for formula in found]
     sample = problem.sample(MOST_SAMPLED).tempered(programs[-1])
-    # Rows that the search never saw thin out its luck.
-    overfits = [(f.error / f.fitted_error) ** min(1, state.rows / len(sample)) for f in found]
-    doubt = doubt_in(sample, problem.evaluator.values(Batch.of(programs[-1:]), sample.columns)[0])
+    overfits, doubt = _distrust(found, min(1, state.rows / len(sample)), problem)
     if manner.polishes:
         programs = snap_contenders(
             *refit(programs, sample, problem), overfits, sample, problem, doubt
@@ -85,6 +84,24 @@ def finish(
     # What is no larger and fits the training rows better, yet was not chosen, is overfitted.
     others = [f for f in measured if f.size > chosen.size or f.error > chosen.error]
     return Outcome(pareto_front([chosen, *others]), chosen, tuple(ranked[:HALL_OF_FAME]))
+
+
+def _distrust(found: Sequence[Found], seen: float, problem: Problem) -> tuple[list[float], float]:
+    """The factor by which new rows would raise each one's error, and the doubt in the rows.
+
+    The search has `seen` a share of the rows, and the others thin out its luck.
+    """
+    programs = [formula.program for formula in found]
+    rows = problem.sample(_NOISE_ROWS).tempered(programs[-1])
+    predictions = problem.evaluator.values(Batch.of(programs), rows.columns)
+    noise = likeliest_noise(rows, predictions)
+    is_exact = found[-1].error <= problem.objective.exact_error
+    bent = are_bent(programs, noise, rows, problem.evaluator) & (not is_exact)
+    overfits = [
+        inf if is_bent else (formula.error / formula.fitted_error) ** seen
+        for formula, is_bent in zip(found, bent)
+    ]
+    return overfits, doubt_in(rows, predictions[noise.formula])
 
 
 def _most_promising(

@@ -6,19 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import evaluate
 from genomial.core.guided.laws.reduction import Reduction
 from genomial.core.language.parsing import parse
 from genomial.core.language.program import Program, substitute
+from genomial.core.search.noise import likeliest_noise
 from genomial.core.search.problem import Problem
 
 _ABOVE_THE_NOISE = 4  # in typical errors; a function of a smaller target is mostly noise
 _MOST_OUTSIDE = 0.05  # the share of the other rows that may lie outside a view's domain
 _LEAST_ROWS = 8
-_FLOORS = np.array([1e3, 1, 0.3, 0.1, 1e-2, 1e-3, 1e-4, 1e-6])
 
 _VIEWS = {
     "y": "y",
@@ -63,7 +62,11 @@ class Recast(NamedTuple):
         target = evaluate(there, [wanted])
         returned, slopes = problem.evaluator.trace(back, target[None])
         misses = sample.target - pilot
-        weights = sample.weights * (factor * slopes[-1]) ** 2 * _precision(sample, misses)
+        weights = (
+            sample.weights
+            * (factor * slopes[-1]) ** 2
+            / likeliest_noise(sample, values[:1]).variances
+        )
 
         is_kept = np.isclose(returned[0], wanted, rtol=1e-6, atol=0)
         is_kept &= np.isfinite(target + weights + columns.sum(axis=0))
@@ -78,12 +81,3 @@ class Recast(NamedTuple):
         """From a formula for this table to one for the problem."""
         inner = substitute(formula, self.reduction.atoms.__getitem__)
         return self.reduction.factor * substitute(VIEWS[self.view][1], lambda _: inner)
-
-
-def _precision(rows: Objective, misses: Floats) -> Floats:
-    """Row weights from equal to relative, whichever makes the misses likeliest."""
-    size = (rows.target - misses) ** 2
-    variances = size / (size @ rows.weights + 1e-300) + _FLOORS[:, None] ** 2
-    scores = np.log(misses**2 / variances @ rows.weights) + np.log(variances) @ rows.weights
-    precision: Floats = 1 / variances[np.argmin(scores)]
-    return precision
