@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from genomial.lazy import load_name
+
 if TYPE_CHECKING:
     from genomial.core.classic.koza import Koza
     from genomial.core.classic.multigene import Multigene
@@ -48,9 +50,7 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return load_name(__name__, _HOMES, name)
 
 
 def __dir__() -> list[str]:

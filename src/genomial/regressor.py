@@ -12,6 +12,7 @@ from typing import Any, Literal, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from genomial import saving
 from genomial.core.arrays import Floats
 from genomial.core.checks import check_choice
 from genomial.core.evaluation.losses import LOSSES
@@ -30,9 +31,6 @@ from genomial.running.search import Search, Stored, Task, continued
 from genomial.running.snapshot import Snapshot
 from genomial.running.standing import Recipe
 from genomial.running.stopping import Limits, StopReason
-from genomial.saving.checkpoint import Checkpoint, further_of, resumable
-from genomial.saving.documents import as_path
-from genomial.saving.searches import Arguments, SavedSearch, read_search, write_search
 
 
 class Result(TypedDict):
@@ -135,15 +133,19 @@ class Regressor(Estimator):
         else:
             task = self._task(data, earlier.standing.recipe.islands)
             if self.checkpoint is not None:
-                earlier = further_of(as_path(self.checkpoint, "checkpoint"), earlier, task)
+                earlier = saving.further_of(
+                    saving.as_path(self.checkpoint, "checkpoint"), earlier, task
+                )
             search = continued(earlier, task)
         return self._run(search, replace(call, first=len(search.standing.history)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the search, without its rows, to one JSON file that `genomial.load` reads."""
-        search, target = self._fitted(), as_path(path, "path")
+        search, target = self._fitted(), saving.as_path(path, "path")
         stored = Stored(search.standing, search.digest, search.validation_digest, search.front())
-        write_search(target, SavedSearch(self._arguments(), self.stop_reason_, stored))
+        saving.write_search(
+            target, saving.SavedSearch(self._arguments(), self.stop_reason_, stored)
+        )
 
     def predict(self, X: Any) -> Floats:
         """The chosen model's predictions. See `Model.predict`."""
@@ -209,7 +211,9 @@ class Regressor(Estimator):
         task, seed = self._task(data), settings.read_seed(self.random_state)
         if self.checkpoint is not None:
             wanted = seed if isinstance(self.random_state, Integral) else None
-            stored = resumable(as_path(self.checkpoint, "checkpoint"), task, wanted, self.islands)
+            stored = saving.resumable(
+                saving.as_path(self.checkpoint, "checkpoint"), task, wanted, self.islands
+            )
             if stored:
                 return continued(stored, replace(task, recipe=stored.standing.recipe))
         return Search.begin(task, seed)
@@ -217,8 +221,8 @@ class Regressor(Estimator):
     def _run(self, search: Search, call: Call) -> Regressor:
         checkpoint = None
         if self.checkpoint is not None:
-            path = as_path(self.checkpoint, "checkpoint")
-            checkpoint = Checkpoint(path, search, self._arguments())
+            path = saving.as_path(self.checkpoint, "checkpoint")
+            checkpoint = saving.Checkpoint(path, search, self._arguments())
             checkpoint.update()  # a path that cannot be written is refused before any work
         self._search, self.stop_reason_ = search, "interrupted"
         try:
@@ -253,8 +257,8 @@ class Regressor(Estimator):
             data, validation if isinstance(validation, Data) else None, recipe, self.backend
         )
 
-    def _arguments(self) -> Arguments:
-        return Arguments.read(self.get_params())
+    def _arguments(self) -> saving.Arguments:
+        return saving.Arguments.read(self.get_params())
 
 
 def load(path: str | PathLike[str]) -> Regressor:
@@ -262,7 +266,7 @@ def load(path: str | PathLike[str]) -> Regressor:
 
     Nothing in the file is executed.
     """
-    arguments, stop_reason, stored = read_search(as_path(path, "path"))
+    arguments, stop_reason, stored = saving.read_search(saving.as_path(path, "path"))
     search = Regressor(**vars(arguments))
     search.operators = None if arguments.operators is None else list(arguments.operators)
     search._search, search.stop_reason_ = stored, stop_reason
