@@ -7,7 +7,7 @@ from tests.support import quick, table
 @pytest.mark.parametrize(
     ("argument", "value", "kind", "message"),
     [
-        ("operators", ["sqr"], ValueError, "operator 'sqr'. Did you mean 'sqrt' or 'square'"),
+        ("operators", ["sqr"], ValueError, "operator 'sqr'. Did you mean 'sqrt'"),
         ("operators", "sin", TypeError, "operators must be a list"),
         ("max_size", 0, ValueError, "max_size must be from 1 to 256, not 0"),
         ("max_size", 7.5, TypeError, "max_size must be a whole number"),

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import accumulate, pairwise
-from sys import float_info
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -34,7 +33,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
 MOST_POPULATION, MOST_ENTRANTS = 100_000, 1000
-_UNDEFINED = float_info.max  # a state's stand-in for an infinite error, which JSON lacks
+_UNDEFINED = float(np.finfo(float).max)  # stands for an infinite error, which JSON lacks
 
 
 class Scored(NamedTuple):
