@@ -17,6 +17,9 @@ from genomial.core.language.operators import OPERATORS
 
 ROOT = Path(__file__).parent.parent
 INPUTS = 3
+slow = pytest.mark.skipif(
+    not os.environ.get("GENOMIAL_NO_SKIPS"), reason="slow, so left to .ci/run"
+)
 LIGHT = Guided(parents=2, genes=16)
 AWKWARD_NAMES = ["E", "I", "gamma", "lambda", "y1", "flow (m³/h)", "a */ b", "pi", "sin", "`", "µ"]
 

@@ -9,7 +9,7 @@ import pytest
 
 import genomial
 import genomial_codegen
-from tests.support import ROOT, run_python
+from tests.support import ROOT, run_python, slow
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MODULES = [
@@ -41,6 +41,7 @@ def test_the_readmes_first_command_fits_real_data():
     assert float(output.split()[-1]) > 0.98
 
 
+@slow
 @pytest.mark.parametrize(
     ("name", "line"),
     [

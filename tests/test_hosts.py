@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from genomial import Regressor
-from tests.support import LIGHT, quick, rough_table, run_python, table
+from tests.support import LIGHT, quick, rough_table, run_python, slow, table
 
 RESULTS = "from tests.support import *; print(quick(generations=2).fit(*rough_table()).results())"
 
@@ -26,6 +26,7 @@ def test_threads_get_what_they_would_get_one_after_another():
         assert list(pool.map(fit_and_predict, range(8))) == list(map(fit_and_predict, range(8)))
 
 
+@slow
 def test_processes_can_start_together_on_an_empty_kernel_cache(tmp_path):
     def start(_):
         return run_python("-W", "error", "-c", RESULTS, XDG_CACHE_HOME=str(tmp_path))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from genomial import Model, Regressor
+from tests.support import slow
 
 
 def table_of(law, noise=0.0, rows=400, **ranges):
@@ -97,6 +98,7 @@ def test_precision_weights_sharpen_the_test_of_a_snap():
     assert model.predict([1000]) == pytest.approx(2020, abs=6)
 
 
+@slow
 def test_noise_that_grows_with_the_target_is_not_modelled():
     X, y = table_of("8.314*n*T/V", rows=600, n=(0.1, 3), T=(280, 400), V=(1e-3, 0.05), z=(0, 1))
     y *= np.random.default_rng(1).normal(1, 0.01, 600)

@@ -32,7 +32,7 @@ StopReason = Literal[
 BUDGET = 120  # generations, when the user sets no limit; a sample bounds what each one costs
 PATIENCE = 50  # generations without progress, when the user sets no limit or gives validation rows
 _PROGRESS = 2e-3  # the least change in error that counts, as a share of it
-_POLISHING = 6  # generations that an exact fit gets to become shorter
+_POLISHING = 5  # generations that an exact fit gets to become shorter
 # A long one gets more, above all if it has many parameters: with enough, anything fits.
 _PER_PARAMETER, _PLAINLY_SHORT = 3, 10
 _RETIMING = 1.5  # finishing is timed anew whenever the front's formulas have grown this much

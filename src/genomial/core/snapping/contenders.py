@@ -19,7 +19,7 @@ _CONTENDERS = 5
 _REACH = 30.0  # how much snapping can hope to lower a score
 _MOST_PARAMETERS = 7  # in an inexact formula; with more it is a curve fit, and no law
 _SAME_ERROR = 1.001
-_EFFORT, _EFFORT_IF_EXACT = 12, 250  # forms that are tried
+_EFFORT, _EFFORT_IF_EXACT = 12, 160  # forms that are tried
 
 
 def snap_contenders(
