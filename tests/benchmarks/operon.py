@@ -1,13 +1,12 @@
 """Operon as a peer: its pooled fronts on a split, cached because they take long."""
 
-import json
 from functools import partial
-from pathlib import Path
 
 import sympy
 from pyoperon import InfixFormatter
 from pyoperon.sklearn import SymbolicRegressor
 
+from .caching import remembered
 from .tables import Scored
 
 SYMBOLS = "add,sub,mul,div,sin,cos,exp,log,sqrt,tanh,square,constant,variable"
@@ -19,15 +18,16 @@ SETTINGS = (
 
 def front(split, seconds, cache):
     """Run each setting for the whole time, and pool the formulas."""
-    path = Path(cache) / f"operon-{split.table}-{split.seed}-{seconds}s.json"
-    if not path.exists():
-        pooled = [formula for setting in SETTINGS for formula in _run(split, seconds, setting)]
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(pooled))
-    return [Scored(*formula) for formula in json.loads(path.read_text())]
+
+    def pooled():
+        return [formula for setting in SETTINGS for formula in _run(split, seconds, setting)]
+
+    name = f"operon-{split.table}-{split.seed}-{seconds}s"
+    return [Scored(*formula) for formula in remembered(cache, name, pooled)]
 
 
-def _run(split, seconds, setting):
+def fitted(X, y, seconds, seed, setting):
+    """A finished search, and the distinct trees of its front."""
     search = SymbolicRegressor(
         allowed_symbols=SYMBOLS,
         objectives=["r2", "length"],
@@ -36,10 +36,14 @@ def _run(split, seconds, setting):
         max_time=seconds,
         generations=10**9,
         max_evaluations=10**15,
-        random_state=split.seed,
+        random_state=seed,
         **setting,
-    ).fit(split.X, split.y)
-    trees = {formula["model"]: formula["tree"] for formula in search.pareto_front_}
-    for tree in trees.values():
+    ).fit(X, y)
+    return search, {formula["model"]: formula["tree"] for formula in search.pareto_front_}.values()
+
+
+def _run(split, seconds, setting):
+    search, trees = fitted(split.X, split.y, seconds, split.seed, setting)
+    for tree in trees:
         expression = sympy.sympify(InfixFormatter.Format(tree, search.variables_, 20))
         yield split.score(expression, partial(search.evaluate_model, tree))

@@ -3,11 +3,9 @@
 python -m tests.benchmarks.laws DATA
 """
 
-import json
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import groupby
-from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
@@ -16,6 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from genomial import Regressor
 
+from ..caching import remembered
 from ..publishing import command_line, markdown_table, show
 from . import peers
 from .problems import cases
@@ -53,12 +52,11 @@ def measure(case, options):
 
 def by_peer(peer, case, options):
     name = f"{peer.__name__}-{case.suite}-{case.name}-{case.noise:g}-{case.seed}-{options.seconds}s"
-    path = Path(options.cache) / f"{name}.json"
-    if not path.exists():
-        found = any(is_recovered(formula, case) for formula in peer(case, options.seconds))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(found))
-    return json.loads(path.read_text())
+
+    def is_found():
+        return any(is_recovered(formula, case) for formula in peer(case, options.seconds))
+
+    return remembered(options.cache, name, is_found)
 
 
 def main():

@@ -17,23 +17,13 @@ _CLOSE = 0.999  # the correlation with the law below which a formula cannot be i
 def operon(case, seconds):
     """Its whole front, after a second and then after a fresh run of the whole time."""
     from pyoperon import InfixFormatter
-    from pyoperon.sklearn import SymbolicRegressor
+
+    from ..operon import SETTINGS, fitted
 
     names = {f"X{index + 1}": symbol for index, symbol in enumerate(inputs(case.X.shape[1]))}
     for limit in sorted({1, int(seconds)}):
-        search = SymbolicRegressor(
-            allowed_symbols="add,sub,mul,div,sin,cos,exp,log,sqrt,tanh,square,constant,variable",
-            objectives=["r2", "length"],
-            max_length=36,
-            optimizer_iterations=2,
-            population_size=500,
-            n_threads=1,
-            max_time=limit,
-            generations=10**9,
-            max_evaluations=10**15,
-            random_state=case.seed,
-        ).fit(case.X, case.y)
-        for tree in {each["model"]: each["tree"] for each in search.pareto_front_}.values():
+        search, trees = fitted(case.X, case.y, limit, case.seed, SETTINGS[1])
+        for tree in trees:
             if _is_close(search.evaluate_model(tree, case.X), case):
                 yield sympy.sympify(InfixFormatter.Format(tree, search.variables_, 45), names)
 

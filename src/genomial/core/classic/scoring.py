@@ -143,7 +143,7 @@ def genes_of(program: Program) -> list[Program]:
         if shape[0] in (SYMBOL["add"], SYMBOL["sub"]):
             waiting += [term.subtree(node) for node in reversed(term.children(0))]
         elif term.inputs:
-            genes.append(term.subtree(2) if shape.startswith(SYMBOL["mul"] + PARAMETER) else term)
+            genes.append(term.without_coefficient())
     return genes
 
 

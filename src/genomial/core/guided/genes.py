@@ -15,7 +15,6 @@ from genomial.core.evaluation.evaluator import Batch
 from genomial.core.guided.curves import Part, curve_names, describe, random_curve
 from genomial.core.guided.luck import shape_luck
 from genomial.core.guided.settings import Settings
-from genomial.core.language.alphabet import PARAMETER, SYMBOL
 from genomial.core.language.program import Program, apply, as_program, variable
 from genomial.core.products import matmul, weighted_sums
 from genomial.core.search.problem import Problem
@@ -23,7 +22,6 @@ from genomial.core.search.problem import Problem
 _MOST_INPUTS = 96  # of a wider table, a library takes those that best match the residuals
 _MOST_RECIPROCALS = 12
 _FAR_FROM_ZERO = 100  # in widths of its range; functions of such a part need constants that cancel
-_WITH_COEFFICIENT = SYMBOL["mul"] + PARAMETER
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,8 +114,7 @@ def _inputs(
 
 def _random_subtree(dice: Random, program: Program) -> Program:
     """Any subtree, less its own coefficient, since an edit brings a new one."""
-    node = dice.randrange(len(program.shape))
-    return program.subtree(node + 2 if program.shape.startswith(_WITH_COEFFICIENT, node) else node)
+    return program.without_coefficient(dice.randrange(len(program.shape)))
 
 
 def new_genes(dice: Random, parts: list[Part], operators: Sequence[str]) -> Iterator[Program]:

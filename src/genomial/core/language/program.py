@@ -104,6 +104,11 @@ class Program:
         end, first, last = self._span(node)
         return assemble(self.shape[node:end], self.parameters[first:last], self.n_inputs)
 
+    def without_coefficient(self, node: int = 0) -> Program:
+        """The subtree at `node`, less the parameter that multiplies it, if there is one."""
+        has_one = self.shape.startswith(SYMBOL["mul"] + PARAMETER, node)
+        return self.subtree(node + 2 if has_one else node)
+
     def replace(self, node: int, graft: Program | float) -> Program:
         """The same program with `graft` in place of the subtree at `node`."""
         graft = as_program(graft)

@@ -62,7 +62,9 @@ def finish(
     found = [*(f for f in state.runners_up if f.size <= problem.max_size), *state.front]
     programs = [formula.program for formula in found]
     sample = problem.sample(MOST_SAMPLED).tempered(programs[-1])
-    overfits, doubt = _distrust(found, min(1, state.rows / len(sample)), problem)
+    overfits, doubt = [1.0] * len(found), 1.0
+    if manner.polishes or not manner.takes_the_best:  # nothing else reads them
+        overfits, doubt = _distrust(found, min(1, state.rows / len(sample)), problem)
     if manner.polishes:
         programs = snap_contenders(
             *refit(programs, sample, problem), overfits, sample, problem, doubt
@@ -95,8 +97,9 @@ def _distrust(found: Sequence[Found], seen: float, problem: Problem) -> tuple[li
     rows = problem.sample(_NOISE_ROWS).tempered(programs[-1])
     predictions = problem.evaluator.values(Batch.of(programs), rows.columns)
     noise = likeliest_noise(rows, predictions)
-    is_exact = found[-1].error <= problem.objective.exact_error
-    bent = are_bent(programs, noise, rows, problem.evaluator) & (not is_exact)
+    bent = np.zeros(len(found), bool)
+    if noise.is_uneven and found[-1].error > problem.objective.exact_error:
+        bent = are_bent(programs, noise, rows, problem.evaluator)
     overfits = [
         inf if is_bent else (formula.error / formula.fitted_error) ** seen
         for formula, is_bent in zip(found, bent)

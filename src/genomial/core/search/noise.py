@@ -62,8 +62,6 @@ def are_bent(
     programs: Sequence[Program], noise: Noise, rows: Objective, evaluator: Evaluator
 ) -> Mask:
     """Which owe their fit to a few noisy rows: with fair weights, a smaller one does better."""
-    if not noise.is_uneven:
-        return np.zeros(len(programs), bool)
     weights = rows.weights / noise.variances
     reweighted = replace(rows, weights=weights / weights.sum())
     errors = fit_parameters(programs, reweighted, evaluator, _REFIT).errors.tolist()

@@ -39,8 +39,10 @@ def snap(
     for _ in range(_ROUNDS):
         start, bid = Settled(program, error, {}), partial(_best_offer, kinds_of_number(program))
         settled = settle(start, rows, problem.evaluator, bid, believed)
+        if not settled.offers:
+            break
         written = tidy(_spelt_out(settled, problem), problem)
-        if not settled.offers or not problem.allows(written):
+        if not problem.allows(written):
             break
         program, error = written, settled.error
     return program, error
