@@ -9,11 +9,12 @@ SMALL = -Os -ffunction-sections -fdata-sections -Wl,--gc-sections --specs=nano.s
 .PHONY: run
 run: $(BUILD)/firmware.elf
 	arm-none-eabi-size $<
-	timeout 20 qemu-system-arm -M mps2-an386 -display none -semihosting -kernel $< 2>&1
+	timeout 20 qemu-system-arm -M mps2-an386 -display none -semihosting -icount shift=0 \
+		-kernel $< 2>&1
 
-$(BUILD)/firmware.elf: main.c memory.ld $(BUILD)/thermistor.h
-	arm-none-eabi-gcc $(CPU) $(STRICT) $(SMALL) -I$(BUILD) -T memory.ld main.c -lm -o $@
+$(BUILD)/firmware.elf: main.c board.c board.h memory.ld $(BUILD)/thermistor.h
+	arm-none-eabi-gcc $(CPU) $(STRICT) $(SMALL) -I$(BUILD) -T memory.ld main.c board.c -lm -o $@
 
 $(BUILD)/thermistor.h: calibrate.py
 	mkdir -p $(BUILD)
-	$(PYTHON) calibrate.py $@
+	$(PYTHON) calibrate.py $(BUILD)

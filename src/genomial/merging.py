@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from genomial.core.language.vocabulary import in_order
 from genomial.core.suggestions import listing
 from genomial.inputs import settings
 from genomial.regressor import Regressor, data_for
@@ -33,7 +34,7 @@ def merge(
                 f"{listing(first.names)}. Merge searches on the same columns, in the same order."
             )
     merged = Regressor(**searches[0].get_params()).set_params(
-        operators=sorted({name for each in standings for name in each.recipe.operators}),
+        operators=list(in_order(entry for each in standings for entry in each.recipe.operators)),
         max_size=max(each.recipe.max_size for each in standings),
         checkpoint=None,
         random_state=None,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from os import PathLike
@@ -14,23 +14,24 @@ from numpy.typing import NDArray
 
 from genomial import saving
 from genomial.core.arrays import Floats
-from genomial.core.checks import check_choice
+from genomial.core.checks import check_choice, check_share
 from genomial.core.evaluation.losses import LOSSES
 from genomial.core.language.program import Program
 from genomial.core.search.strategy import AnyStrategy
 from genomial.estimator import Estimator, mention_column_vector, not_fitted
 from genomial.inputs import settings
+from genomial.inputs.losses import read_loss
 from genomial.inputs.tables import check_no_other_columns, default_names
-from genomial.inputs.training import Data, read_data, read_validation
+from genomial.inputs.training import Data, read_data
 from genomial.models.front import Front
 from genomial.models.model import Model
 from genomial.running.backends import BACKENDS, evaluator_named
 from genomial.running.islands import require_joblib
 from genomial.running.loop import Call, run
-from genomial.running.search import Search, Stored, Task, continued
+from genomial.running.search import Search, Stored, continued
 from genomial.running.snapshot import Snapshot
-from genomial.running.standing import Recipe
 from genomial.running.stopping import Limits, StopReason
+from genomial.running.task import Task
 
 
 class Result(TypedDict):
@@ -48,9 +49,17 @@ class Regressor(Estimator):
     0.5*(x0 + x1)
 
     Args:
-        operators: The names of the operators that formulas may use, besides `add` and `mul`.
+        operators: What formulas may use, besides `add` and `mul`: names, or definitions such as
+            `"soft(z) = log(1 + exp(z))"`.
         max_size: The most nodes in a formula. By default 64, or a classic strategy's own.
-        loss: `"squared"` or `"absolute"`.
+        tolerance: The worst error that is accepted on any row, in the target's units. The cheapest
+            formula within it is chosen.
+        costs: What each operator adds to a formula's size: a mapping, `"cortex-m4f"` or
+            `"cortex-m0"`.
+        loss: `"squared"`, `"absolute"`, `"huber"`, `"relative"` or `"max"`; or a function of the
+            target and the predictions that returns a penalty for each row.
+        guesses: Formulas to start from, such as `"a*exp(-x0/b)"`. Unknown names are parameters.
+        monotonic: By input, 1 if formulas must never fall with it, or -1 if they must never rise.
         generations: The most generations in one call.
         time_limit: The most seconds in one call. With neither this nor `generations`, a call has
             a fixed budget of work.
@@ -79,7 +88,11 @@ class Regressor(Estimator):
         *,
         operators: list[str] | tuple[str, ...] | None = None,
         max_size: int | None = None,
-        loss: str = "squared",
+        tolerance: float | None = None,
+        costs: Mapping[str, int] | str | None = None,
+        loss: str | Callable[[Floats, Floats], Floats] = "squared",
+        guesses: Sequence[str | Model] | None = None,
+        monotonic: Mapping[str, int] | None = None,
         generations: int | None = None,
         time_limit: float | None = None,
         stagnation_limit: int | Literal["auto"] | None = "auto",
@@ -95,7 +108,11 @@ class Regressor(Estimator):
     ) -> None:
         self.operators = operators
         self.max_size = max_size
+        self.tolerance = tolerance
+        self.costs = costs
         self.loss = loss
+        self.guesses = guesses
+        self.monotonic = monotonic
         self.generations = generations
         self.time_limit = time_limit
         self.stagnation_limit = stagnation_limit
@@ -111,7 +128,8 @@ class Regressor(Estimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Regressor:
         """Start a new search on lists, arrays or data frames. A 1-D `X` is one column."""
-        call, data = self._call(self.generations), read_data(X, y, sample_weight)
+        call = self._call(self.generations)
+        data = read_data(X, y, sample_weight, loss=read_loss(self.loss))
         mention_column_vector(y)
         return self._run(self._start(data), call)
 
@@ -142,14 +160,22 @@ class Regressor(Estimator):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the search, without its rows, to one JSON file that `genomial.load` reads."""
         search, target = self._fitted(), saving.as_path(path, "path")
-        stored = Stored(search.standing, search.digest, search.validation_digest, search.front())
+        stored = search.stored(search.front())
         saving.write_search(
-            target, saving.SavedSearch(self._arguments(), self.stop_reason_, stored)
+            target, saving.SavedSearch(self._arguments(search), self.stop_reason_, stored)
         )
 
     def predict(self, X: Any) -> Floats:
         """The chosen model's predictions. See `Model.predict`."""
         return self.model_.predict(X)
+
+    def predict_interval(self, X: Any, coverage: float = 0.9) -> tuple[Floats, Floats]:
+        """Lows and highs, between which this share of new rows like the old ones should lie."""
+        if not 0 < check_share(coverage, "coverage") < 1:
+            raise ValueError(f"coverage must be above 0 and below 1, not {coverage}.")
+        predictions = self.predict(X)
+        margins = self._fitted().calibration(self.model_).margins(predictions, coverage)
+        return predictions - margins, predictions + margins
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R² of the chosen model: 1 is perfect, and 0 is as good as the mean."""
@@ -170,6 +196,11 @@ class Regressor(Estimator):
     def model_(self) -> Model:
         """The chosen formula: by default, the one that best trades error against size."""
         return self.front_.chosen
+
+    @property
+    def meets_tolerance_(self) -> bool | None:
+        """Whether the chosen formula is within `tolerance` on every row. None without one."""
+        return self.model_.meets_tolerance
 
     @property
     def front_(self) -> Front:
@@ -222,7 +253,7 @@ class Regressor(Estimator):
         checkpoint = None
         if self.checkpoint is not None:
             path = saving.as_path(self.checkpoint, "checkpoint")
-            checkpoint = saving.Checkpoint(path, search, self._arguments())
+            checkpoint = saving.Checkpoint(path, search, self._arguments(search))
             checkpoint.update()  # a path that cannot be written is refused before any work
         self._search, self.stop_reason_ = search, "interrupted"
         try:
@@ -243,22 +274,10 @@ class Regressor(Estimator):
         return Call(limits, n_jobs, self.verbose, self.callback, perf_counter(), first=0)
 
     def _task(self, data: Data, islands_so_far: int = 1) -> Task:
-        strategy = settings.read_strategy(self.strategy)
-        validation = read_validation(self.validation, data.names)
-        recipe = Recipe(
-            operators=settings.read_operators(self.operators),
-            max_size=settings.read_max_size(self.max_size, strategy),
-            loss=check_choice(self.loss, "loss", LOSSES),
-            strategy=strategy,
-            islands=settings.read_islands(self.islands, self.n_jobs, islands_so_far),
-            held_out=validation if isinstance(validation, float) else None,
-        )
-        return Task(
-            data, validation if isinstance(validation, Data) else None, recipe, self.backend
-        )
+        return Task.read(self.get_params(), data, islands_so_far)
 
-    def _arguments(self) -> saving.Arguments:
-        return saving.Arguments.read(self.get_params())
+    def _arguments(self, search: Search | Stored) -> saving.Arguments:
+        return saving.Arguments.read(self.get_params(), search.standing.names)
 
 
 def load(path: str | PathLike[str]) -> Regressor:
@@ -269,6 +288,7 @@ def load(path: str | PathLike[str]) -> Regressor:
     arguments, stop_reason, stored = saving.read_search(saving.as_path(path, "path"))
     search = Regressor(**vars(arguments))
     search.operators = None if arguments.operators is None else list(arguments.operators)
+    search.guesses = None if arguments.guesses is None else list(arguments.guesses)
     search._search, search.stop_reason_ = stored, stop_reason
     return search
 

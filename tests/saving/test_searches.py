@@ -107,7 +107,7 @@ STATE = ["standing", "states", 0]
         (["format"], None, "no genomial search"),
         (["strategy"], "os.system", "unknown strategy"),
         (["chosen"], 99, "holds the chosen model"),
-        (["arguments", "operators"], ["*/ evil();"], "unknown operator"),
+        (["arguments", "operators"], ["*/ evil();"], "the definition"),
         (["arguments", "islands"], 10**9, "islands must be"),
         (["front", 0, "program"], "__import__('os')", "unknown operator"),
         (["front", 0, "program"], "sin " * 10_000 + "$0", "at most 10,000 nodes"),

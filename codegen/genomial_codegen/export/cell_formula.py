@@ -6,7 +6,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from genomial.core.language.alphabet import OPERATOR, SYMBOL
-from genomial.core.language.program import Program, apply
+from genomial.core.language.definitions import written_out, written_size
+from genomial.core.language.program import MAX_NODES, Program, apply
 from genomial.core.suggestions import listing, suggest
 from genomial_codegen.export.formula import Formula
 from genomial_codegen.notation.printer import TooLongError, write
@@ -104,6 +105,8 @@ def _with_safe_exponentials(program: Program) -> Program:
     A spreadsheet has no infinity, so a huge number must stand in. That is safe only where no other
     `exp` or `pow` could be as huge, or tiny, beside it.
     """
+    if written_size(program) <= MAX_NODES:
+        program = written_out(program)
     caps: dict[int, float] = {}
     for node, symbol in enumerate(program.shape):
         name = OPERATOR[symbol].name if symbol in OPERATOR else ""

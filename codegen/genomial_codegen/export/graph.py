@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from genomial.core.language.alphabet import OPERATOR, input_index
+from genomial.core.language.alphabet import ARITY, input_index
 from genomial_codegen.export.formula import Formula, printable
 
 _MARKS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "neg": "-"}
@@ -11,8 +11,8 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 def dot_graph(formula: Formula) -> str:
     program, lines = formula.program, []
-    for node, (symbol, word) in enumerate(zip(program.shape, str(program).split())):
-        if symbol in OPERATOR:
+    for node, (symbol, word) in enumerate(zip(program.shape, program.words)):
+        if symbol in ARITY:
             label, shape = _MARKS.get(word, word), "ellipse"
         elif (index := input_index(symbol)) is not None:
             label, shape = printable(formula.names[index]).translate(_ESCAPES), "box"

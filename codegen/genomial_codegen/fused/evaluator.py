@@ -12,6 +12,7 @@ from cffi import FFI
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.language.alphabet import PARAMETER, input_index, input_symbol
+from genomial.core.language.operators import Definitions, Operator
 from genomial.core.language.program import assemble
 from genomial_codegen import templates
 from genomial_codegen.compiler import load_library
@@ -35,14 +36,15 @@ class _Compiled(NamedTuple):
     number: int
 
 
-_compiled: dict[str, _Compiled] = {}
+_Shape = tuple[str, tuple[tuple[str, Operator], ...]]  # with the own operators, by symbol
+_compiled: dict[_Shape, _Compiled] = {}
 
 
 class FusedEvaluator(TapeEvaluator):
     def values(self, batch: Batch, columns: Floats) -> Floats:
         """`columns` may have any strides, so a table in row order is never transposed."""
         columns = np.require(columns, float, "A")
-        generic = [_renumbered(shape) for shape in batch.shapes]
+        generic = [_renumbered(shape, batch.definitions) for shape in batch.shapes]
         functions = _functions({shape for shape, _ in generic})
         values = np.empty((len(generic), columns.shape[1]))
         start, (across, down) = columns.__array_interface__["data"][0], columns.strides
@@ -55,20 +57,21 @@ class FusedEvaluator(TapeEvaluator):
         return values
 
 
-def _renumbered(shape: str) -> tuple[str, list[int]]:
+def _renumbered(shape: str, definitions: Definitions) -> tuple[_Shape, list[int]]:
     """The shape with its inputs numbered as they appear, and which they were.
 
     So `sin($3)` and `sin($7)` share one compiled function.
     """
     inputs = [index for index in map(input_index, dict.fromkeys(shape)) if index is not None]
     numbering = {ord(input_symbol(old)): input_symbol(new) for new, old in enumerate(inputs)}
-    return shape.translate(numbering), inputs
+    own = tuple((each.symbol, each) for each in definitions if each.symbol in shape)
+    return (shape.translate(numbering), own), inputs
 
 
-def _functions(shapes: set[str]) -> dict[str, _Compiled]:
+def _functions(shapes: set[_Shape]) -> dict[_Shape, _Compiled]:
     """Those compiled before, and one new library for all the rest."""
     found = {shape: known for shape in shapes if (known := _compiled.get(shape))}
-    if missing := sorted(shapes - found.keys()):
+    if missing := sorted(shapes - found.keys(), key=lambda each: each[0]):
         ffi = FFI()
         ffi.cdef(_RUN)
         library = load_library(ffi, _source(missing), _FLAGS)
@@ -79,18 +82,20 @@ def _functions(shapes: set[str]) -> dict[str, _Compiled]:
     return found
 
 
-def _source(shapes: Iterable[str]) -> str:
+def _source(shapes: Iterable[_Shape]) -> str:
     formulas = {f"formula{number}": shape for number, shape in enumerate(shapes)}
-    functions = "\n".join(_function(name, shape) for name, shape in formulas.items())
+    functions = "\n".join(_function(name, *shape) for name, shape in formulas.items())
     return templates.fill("fused/library.c", formulas=functions, names=", ".join(formulas))
 
 
-def _function(name: str, shape: str) -> str:
+def _function(name: str, shape: str, own: Iterable[tuple[str, Operator]]) -> str:
     """Each parameter is printed as a further input, so that equal ones are not taken for one."""
     inputs = [f"x[{index}][row]" for index in assemble(shape, (), 0).inputs]
     symbols = map(input_symbol, count(len(inputs)))
     lifted = "".join(next(symbols) if symbol == PARAMETER else symbol for symbol in shape)
     inputs += [f"p[{index}]" for index in range(shape.count(PARAMETER))]
-    steps, result = write_steps(assemble(lifted, (), len(inputs)), _NOTATION, inputs)
+    steps, result = write_steps(
+        assemble(lifted, (), len(inputs), tuple(each for _, each in own)), _NOTATION, inputs
+    )
     lines = "".join(f"        const double {step} = {text};\n" for step, text in steps)
     return templates.fill("fused/formula.c", name=name, steps=lines, result=result)

@@ -74,7 +74,7 @@ LATEX = Notation(
     },
     number=_number,
     pi=r"\pi",
-    function=lambda name: rf"\operatorname{{{{{name}}}}}",
+    function=lambda name: rf"\operatorname{{{{{name}}}}}".replace("_", r"\_"),
     has_compounds=True,
     brackets=r"\left({}\right)",
 )

@@ -2,16 +2,15 @@
 
 import re
 
-from genomial.core.language.operators import OPERATORS
-from genomial_codegen.notation.printer import Notation, Spelling
+from genomial_codegen.notation.printer import Notation
 
 _MARKS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "neg": "-"}
 
 LISP = Notation(
-    spellings={
-        name: Spelling(f"({_MARKS.get(name, name)}{' {}' * operator.arity})")
-        for name, operator in OPERATORS.items()
-    },
+    spellings={},
+    function=lambda name: _MARKS.get(name, name),
+    call=lambda name, arity: f"({name}{' {}' * arity})",
+    has_compounds=True,
     number=repr,
     pi="pi",
 )

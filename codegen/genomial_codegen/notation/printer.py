@@ -61,6 +61,7 @@ class Notation(NamedTuple):
         number: The text of a number: an `int` for a literal, a `float` for a parameter.
         pi: The text of pi.
         function: The name in a call, from the operator's.
+        call: The format string of a call, from that name and its arity.
         constant_power: A spelling of `pow` for this constant exponent, if it has a better one.
         brackets: A format string that groups its argument.
         longest: Text of more characters raises `TooLongError`.
@@ -75,6 +76,7 @@ class Notation(NamedTuple):
     brackets: str = "({})"
     longest: float = inf
     has_compounds: bool = False
+    call: Callable[[str, int], str] = lambda name, arity: f"{name}({', '.join(['{}'] * arity)})"
 
 
 class TooLongError(ValueError):
@@ -83,15 +85,24 @@ class TooLongError(ValueError):
 
 def write(program: Program, notation: Notation, inputs: Sequence[str]) -> str:
     """The program as one expression. `inputs` are the inputs as that language spells them."""
-    return _write(_distinct_nodes(program, notation, inputs), notation, lambda *_: None)
+    nodes, (root,) = _distinct_nodes([program], notation, inputs)
+    return _write(nodes, notation, lambda *_: None)[root].text
 
 
 def write_steps(
     program: Program, notation: Notation, inputs: Sequence[str]
 ) -> tuple[list[tuple[str, str]], str]:
     """Assignments to `t0`, `t1`, ..., and then the result. Nothing is computed twice."""
-    nodes = _distinct_nodes(program, notation, inputs)
-    uses: Counter[int] = Counter()
+    steps, (result,) = write_together([program], notation, inputs)
+    return steps, result
+
+
+def write_together(
+    programs: Sequence[Program], notation: Notation, inputs: Sequence[str]
+) -> tuple[list[tuple[str, str]], list[str]]:
+    """The same for several programs, which share their steps."""
+    nodes, roots = _distinct_nodes(programs, notation, inputs)
+    uses = Counter(roots if len(roots) > 1 else ())
     for node in nodes:
         for place, argument in enumerate(node.arguments):
             uses[argument] += max(1, node.spelling.template.count(f"{{{place}}}"))
@@ -103,7 +114,8 @@ def write_steps(
         steps.append((f"t{len(steps)}", text))
         return steps[-1][0]
 
-    return steps, _write(nodes, notation, name_if_due)
+    phrases = _write(nodes, notation, name_if_due)
+    return steps, [phrases[root].text for root in roots]
 
 
 class _Node(NamedTuple):
@@ -120,8 +132,10 @@ class _Phrase(NamedTuple):
     has_minus: bool = False  # whether dropping its first character negates it
 
 
-def _distinct_nodes(program: Program, notation: Notation, inputs: Sequence[str]) -> list[_Node]:
-    """Each distinct subtree once, after its arguments. The root is last."""
+def _distinct_nodes(
+    programs: Sequence[Program], notation: Notation, inputs: Sequence[str]
+) -> tuple[list[_Node], list[int]]:
+    """Each distinct subtree once, after its arguments; and the places of the roots."""
     places: dict[_Node, int] = {}
     constants: dict[int, float] = {}
 
@@ -140,19 +154,23 @@ def _distinct_nodes(program: Program, notation: Notation, inputs: Sequence[str])
     def operation(operator: Operator, *arguments: int) -> int:
         name = operator.name
         if operator.is_compound and not notation.has_compounds and name not in notation.spellings:
-            return unfold(operator, arguments, number, operation)
+            return unfold(operator, arguments, number, operation, pi)
         is_constant_power = name == "pow" and arguments[1] in constants
         spelling = notation.constant_power(constants[arguments[1]]) if is_constant_power else None
-        call = Spelling(f"{notation.function(name)}({', '.join(['{}'] * operator.arity)})")
+        call = Spelling(notation.call(notation.function(name), operator.arity))
         return place_of(_Node(name, arguments, spelling or notation.spellings.get(name, call)))
 
     pi = place_of(_Node(notation.pi))
-    root = program.fold(lambda index: place_of(_Node(inputs[index])), number, operation, pi)
-    return list(places)[: root + 1]
+    roots = [
+        each.fold(lambda i: place_of(_Node(inputs[i])), number, operation, pi) for each in programs
+    ]
+    return list(places), roots
 
 
-def _write(nodes: list[_Node], notation: Notation, name: Callable[[int, str], str | None]) -> str:
-    """The last node's text. `name` may give any operation a name to be known by from then on."""
+def _write(
+    nodes: list[_Node], notation: Notation, name: Callable[[int, str], str | None]
+) -> list[_Phrase]:
+    """Each node's text. `name` may give any operation a name to be known by from then on."""
     phrases: list[_Phrase] = []
     for index, node in enumerate(nodes):
         if not node.arguments:
@@ -163,7 +181,7 @@ def _write(nodes: list[_Node], notation: Notation, name: Callable[[int, str], st
             raise TooLongError
         alias = name(index, phrase.text)
         phrases.append(_Phrase(alias) if alias else phrase)
-    return phrases[-1].text
+    return phrases
 
 
 def _operation(node: _Node, arguments: list[_Phrase], notation: Notation) -> _Phrase:

@@ -20,9 +20,8 @@ $alphabet
 #define LANES 2
 #endif
 
-#define TILE 128 /* rows at a time: a program's values and adjoints then stay in the L1 cache */
+#define TILE $tile /* rows at a time: a program's values and adjoints then stay in the L1 cache */
 #define BLOCK 3 /* J'J is summed in blocks of BLOCK x BLOCK, which fit in any CPU's registers */
-#define MOST_ARITY 4
 #define EACH_ROW for (int row = 0; row < TILE; row++)
 
 typedef double Vector __attribute__((vector_size(LANES * sizeof(double)), may_alias));
@@ -53,6 +52,7 @@ static int64_t whole_blocks(int64_t count) { return (count + BLOCK - 1) / BLOCK 
 static double finite_or_zero(double x) { return fabs(x) < HUGE_VAL ? x : 0.0; }
 
 static int is_operator(uint32_t code) { return code < sizeof ARITY; }
+static int is_own(uint32_t code) { return code >= FIRST_OWN; }
 static int is_input(uint32_t code) { return code - FIRST_INPUT < MAX_INPUTS; }
 
 /* ---- Memory ---- */
@@ -140,12 +140,18 @@ $values
     }
 }
 
-/* Every node's value on `count` rows from `start`. */
-static void forward(Machine *m, const Job *job, int64_t start, int count) {
+/* Every node's value on `count` rows from `start`. If a backward pass follows, an own operator
+ * leaves its slopes in its arguments' adjoints, since they share most of its work. */
+static void forward(Machine *m, const Job *job, int64_t start, int count, int with_slopes) {
     Node *nodes = m->nodes;
     for (int i = m->size - 1; i >= 0; i--) {
         Node *node = &nodes[i];
-        if (is_operator(node->code)) {
+        if (is_operator(node->code) && is_own(node->code)) {
+            const int32_t *k = node->arguments;
+            double *slopes[] = {m->adjoints[k[0]], m->adjoints[k[1]], m->adjoints[k[2]], m->adjoints[k[3]]};
+            job->own[node->code - FIRST_OWN](m->values[i], (const double *[]){ARGUMENTS},
+                                             with_slopes && node->wanted ? slopes : NULL);
+        } else if (is_operator(node->code)) {
             compute(node->code, m->values[i], ARGUMENTS);
         } else if (is_input(node->code)) {
             const double *rows = job->columns + (node->code - FIRST_INPUT) * job->rows + start;
@@ -160,6 +166,7 @@ static inline const double *chain(uint32_t code, int argument, double *restrict 
                                   const double *restrict g, OPERANDS, const double *restrict v) {
     switch (MOST_ARITY * code + argument) {
 $adjoints
+    default: EACH_ROW out[row] = finite_or_zero(g[row]*out[row]);
     }
     return out;
 }
@@ -195,9 +202,9 @@ static double add_up(const double *terms, int count) {
 }
 
 /* Charge a tile's residuals to `total`, and scale them by `root`, the root of their weights. */
-static void charge(int loss, double s, const double *restrict w, double *restrict r,
+static void charge(int degree, double s, const double *restrict w, double *restrict r,
                    double *restrict root, double *restrict total) {
-    switch (loss) {
+    switch (degree) {
 $losses
     }
     EACH_ROW r[row] *= root[row];
@@ -222,7 +229,7 @@ static void add_products(Vector *restrict sums, const double *const *tiles, int 
 
 /* Sum the loaded program's [J r]'W[J r] into m->sums. Returns its loss, as soon as undefined. */
 static double accumulate(Machine *m, const Job *job, const double *target, const double *weights,
-                         int loss, double smoothing, int side) {
+                         int degree, double smoothing, int side) {
     Tile y, w, total = {0};
     memset(m->sums, 0, side * side * sizeof(Vector));
     for (int64_t start = 0; start < job->rows; start += TILE) {
@@ -233,10 +240,10 @@ static double accumulate(Machine *m, const Job *job, const double *target, const
             EACH_ROW w[row] = row < count ? ws[row] : 0;
             ys = y, ws = w;
         }
-        forward(m, job, start, count);
+        forward(m, job, start, count, 1);
         const double *restrict predicted = m->nodes[0].value;
         EACH_ROW m->residual[row] = ys[row] - predicted[row];
-        charge(loss, smoothing, ws, m->residual, m->adjoints[0], total);
+        charge(degree, smoothing, ws, m->residual, m->adjoints[0], total);
         EACH_ROW undefined |= !(total[row] < HUGE_VAL);
         if (undefined) return HUGE_VAL;
 
@@ -287,7 +294,7 @@ void values(const Job *job, double *out) {
         tape = load(&m, tape, job->parameters + p * job->width);
         for (int64_t start = 0; start < job->rows; start += TILE) {
             int count = smaller(TILE, job->rows - start);
-            forward(&m, job, start, count);
+            forward(&m, job, start, count, 0);
             store(out + start, m.nodes[0].value, count);
         }
     }
@@ -303,7 +310,7 @@ void ranges(const Job *job, double *lows, double *highs) {
             for (int lane = 0; lane < LANES; lane++)
                 seen[i].low[lane] = HUGE_VAL, seen[i].high[lane] = -HUGE_VAL, seen[i].nan[lane] = 0;
         for (int64_t start = 0; start < job->rows; start += TILE) {
-            forward(&m, job, start, smaller(TILE, job->rows - start));
+            forward(&m, job, start, smaller(TILE, job->rows - start), 0);
             for (int i = 0; i < m.size; i++) widen(&seen[i], m.nodes[i].value);
         }
         for (int i = 0; i < m.size; i++) {
@@ -324,7 +331,7 @@ void trace(const Job *job, double *node_values, double *node_adjoints) {
     EACH_ROW m.adjoints[0][row] = 1;
     for (int64_t start = 0; start < job->rows; start += TILE) {
         int count = smaller(TILE, job->rows - start);
-        forward(&m, job, start, count);
+        forward(&m, job, start, count, 1);
         backward(&m);
         for (int i = 0; i < m.size; i++) {
             store(node_values + i * job->rows + start, m.nodes[i].value, count);
@@ -342,7 +349,7 @@ void variances(const Job *job, const double *factors, double *out_values, double
         tape = load(&m, tape, job->parameters + p * width);
         for (int64_t start = 0; start < job->rows; start += TILE) {
             int count = smaller(TILE, job->rows - start);
-            forward(&m, job, start, count);
+            forward(&m, job, start, count, 1);
             backward(&m);
             gather_jacobian(&m);
             squared_lengths(m.residual, m.jacobian, m.parameters, factors + p * width * width, width);
@@ -353,7 +360,7 @@ void variances(const Job *job, const double *factors, double *out_values, double
 }
 
 /* The caller zeroes `curvatures` and `gradients`. */
-void normal_equations(const Job *job, const double *target, const double *weights, int loss,
+void normal_equations(const Job *job, const double *target, const double *weights, int degree,
                       const double *smoothing, double *losses, double *curvatures,
                       double *gradients) {
     Machine m = carve(job);
@@ -362,7 +369,7 @@ void normal_equations(const Job *job, const double *target, const double *weight
     for (int64_t p = 0; p < job->programs; p++, curvatures += width * width, gradients += width) {
         tape = load(&m, tape, job->parameters + p * width);
         int side = whole_blocks(m.parameters + 1);
-        losses[p] = accumulate(&m, job, target, weights, loss, smoothing[p], side);
+        losses[p] = accumulate(&m, job, target, weights, degree, smoothing[p], side);
         if (losses[p] == HUGE_VAL) continue;
         for (int i = 0; i < m.parameters; i++) {
             gradients[i] = add_up((double *)&m.sums[m.parameters * side + i], LANES);

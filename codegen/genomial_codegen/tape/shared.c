@@ -67,10 +67,10 @@ static void assign_tiles(Step *steps, int32_t count, Tile *tiles, int32_t *spare
     }
 }
 
-static double penalty(int loss, const double *restrict y, const double *restrict v,
+static double penalty(int degree, const double *restrict y, const double *restrict v,
                       const double *restrict w) {
     double total = 0;
-    switch (loss) {
+    switch (degree) {
 $penalties
     }
     return total;
@@ -89,7 +89,7 @@ int64_t losses_bytes(int64_t most_steps) {
 
 /* The caller zeroes `out`. */
 void losses(const Job *job, int64_t most_steps, void *memory, const double *target,
-            const double *weights, int loss, double *out) {
+            const double *weights, int degree, double *out) {
     Tile y, w, *tiles = (Tile *)(((uintptr_t)memory + 63) & ~(uintptr_t)63);
     Step *steps = (Step *)(tiles + most_steps);
     int32_t *table = memset(steps + most_steps, 0, table_size(most_steps) * sizeof(int32_t));
@@ -102,10 +102,13 @@ void losses(const Job *job, int64_t most_steps, void *memory, const double *targ
         double *total = out;
         for (const Step *step = steps; step < steps + count; step++) {
             const int32_t *k = step->arguments;
-            if (is_operator(step->code)) {
+            if (is_operator(step->code) && is_own(step->code)) {
+                const double *arguments[] = {tiles[k[0]], tiles[k[1]], tiles[k[2]], tiles[k[3]]};
+                job->own[step->code - FIRST_OWN](tiles[step->tile], arguments, NULL);
+            } else if (is_operator(step->code)) {
                 compute(step->code, tiles[step->tile], tiles[k[0]], tiles[k[1]], tiles[k[2]], tiles[k[3]]);
             } else if (step->code == CHARGE) {
-                *total++ += penalty(loss, y, tiles[k[0]], w);
+                *total++ += penalty(degree, y, tiles[k[0]], w);
             } else if (is_input(step->code)) {
                 pad(tiles[step->tile], job->columns + (step->code - FIRST_INPUT) * job->rows + start, rows);
             }

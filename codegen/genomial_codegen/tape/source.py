@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from genomial.core.evaluation.losses import LOSSES
+from genomial.core.evaluation.losses import DEGREES, formulas
 from genomial.core.language import alphabet
 from genomial.core.language.definitions import partial_formulas
-from genomial.core.language.operators import OPERATORS
-from genomial.core.language.program import apply, variable
+from genomial.core.language.operators import OPERATORS, Operator
+from genomial.core.language.program import Program, apply, variable
 from genomial_codegen import templates
 from genomial_codegen.notation.c import C
-from genomial_codegen.notation.printer import write
+from genomial_codegen.notation.printer import write, write_together
 
+_TILE = 128
 _ARGUMENTS = ("a[row]", "b[row]", "c[row]", "d[row]")
 
 
@@ -24,6 +25,7 @@ def source() -> str:
     kernel = templates.fill(
         "tape/kernel.c",
         interface=interface(),
+        tile=_TILE,
         alphabet="\n".join(_alphabet()),
         values="\n".join(_value_cases()),
         adjoints="\n".join(_adjoint_cases()),
@@ -32,10 +34,28 @@ def source() -> str:
     return kernel + templates.fill("tape/shared.c", penalties="\n".join(_penalty_cases()))
 
 
+def own_source(operator: Operator) -> str:
+    call = apply(operator, *(variable(index, 4) for index in range(operator.arity)))
+
+    def assignments(programs: list[Program]) -> str:
+        steps, results = write_together(programs, C, _ARGUMENTS)
+        lines = [f"const double {step} = {text};" for step, text in steps]
+        places = "v", "by_a", "by_b", "by_c", "by_d"
+        lines += [f"{place}[row] = {text};" for place, text in zip(places, results)]
+        return "\n".join(f"            {line}" for line in lines)
+
+    both = assignments([call, *partial_formulas(operator)])
+    return templates.fill(
+        "tape/own.c", tile=_TILE, value=assignments([call]), value_and_slopes=both
+    )
+
+
 def _alphabet() -> Iterator[str]:
     yield f"enum {{ {', '.join(name.upper() for name in OPERATORS)} }};"
-    arities = ", ".join(str(operator.arity) for operator in OPERATORS.values())
+    arities = ", ".join(map(str, alphabet.by_code(alphabet.ARITY.__getitem__, 0)[:-1]))
     yield f"static const signed char ARITY[] = {{ {arities} }};"
+    yield f"#define MOST_ARITY {alphabet.MOST_ARITY}"
+    yield f"#define FIRST_OWN {alphabet.FIRST_OWN}"
     yield f"#define PARAMETER {ord(alphabet.PARAMETER)}"
     yield f"#define PI {ord(alphabet.PI)}"
     yield f"#define PI_VALUE {C.pi}"
@@ -52,7 +72,7 @@ def _value_cases() -> Iterator[str]:
 
 def _adjoint_cases() -> Iterator[str]:
     for name, operator in OPERATORS.items():
-        for argument, partial in enumerate(partial_formulas(name)):
+        for argument, partial in enumerate(partial_formulas(operator)):
             slope = write(partial, C, (*_ARGUMENTS[: operator.arity], "v[row]"))
             loop = f"EACH_ROW out[row] = finite_or_zero(g[row]*({slope})); break;"
             body = "return g;" if slope == C.number(1) else loop
@@ -60,18 +80,18 @@ def _adjoint_cases() -> Iterator[str]:
 
 
 def _loss_cases() -> Iterator[str]:
-    for index, loss in enumerate(LOSSES.values()):
-        penalty, weight = (write(formula, C, ("r[row]", "s")) for formula in loss.formulas)
-        yield f"    case {index}: /* {loss.name} */"
+    for degree in DEGREES:
+        penalty, weight = (write(formula, C, ("r[row]", "s")) for formula in formulas(degree))
+        yield f"    case {degree}:"
         yield f"        EACH_ROW total[row] += w[row]*({penalty});"
         yield f"        EACH_ROW root[row] = sqrt(w[row]*({weight}));"
         yield "        break;"
 
 
 def _penalty_cases() -> Iterator[str]:
-    for index, loss in enumerate(LOSSES.values()):
-        penalty = write(loss.formulas[0], C, ("(y[row] - v[row])", "0"))
-        yield f"    case {index}: /* {loss.name} */"
+    for degree in DEGREES:
+        penalty = write(formulas(degree)[0], C, ("(y[row] - v[row])", "0"))
+        yield f"    case {degree}:"
         yield "#pragma omp simd reduction(+ : total)"
         yield f"        EACH_ROW total += w[row]*({penalty});"
         yield "        break;"

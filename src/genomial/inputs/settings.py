@@ -13,7 +13,7 @@ from genomial.core.classic.koza import Koza
 from genomial.core.classic.multigene import Multigene
 from genomial.core.classic.nsga2 import NSGA2
 from genomial.core.guided.strategy import Guided
-from genomial.core.language.operators import OPERATORS
+from genomial.core.language.vocabulary import in_order, read_vocabulary
 from genomial.core.search.strategy import AnyStrategy
 
 DEFAULT_OPERATORS = (
@@ -36,7 +36,14 @@ def read_operators(operators: object) -> tuple[str, ...]:
         operators = DEFAULT_OPERATORS
     if isinstance(operators, str) or not isinstance(operators, Collection):
         raise TypeError(f"operators must be a list such as ['div', 'sin'], not {operators!r}.")
-    return tuple(sorted({check_choice(name, "operator", OPERATORS) for name in operators}))
+    for entry in operators:
+        if not isinstance(entry, str):
+            raise TypeError(
+                f"operators must hold names, or definitions such as 'soft(z) = log(1 + exp(z))', "
+                f"not {entry!r:.60}."
+            )
+    read_vocabulary(entries := in_order(map(str, operators)))
+    return entries
 
 
 def read_strategy(strategy: object) -> AnyStrategy:

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from genomial.core.arrays import Floats, Indices, Mask
-from genomial.core.evaluation.losses import Loss
+from genomial.core.evaluation.losses import SQUARED, Loss
 from genomial.core.evaluation.objective import Objective
+from genomial.inputs.losses import check_target
 from genomial.inputs.numbers import refuse
 from genomial.inputs.tables import has_names, index_of, read_matching, read_table, read_vector
 
@@ -89,7 +90,9 @@ class Data:
         return Objective(self.columns, self.target, self.weights / self.weights.sum(), loss)
 
 
-def read_data(X: Any, y: Any, sample_weight: Any, names: Sequence[str] | None = None) -> Data:
+def read_data(
+    X: Any, y: Any, sample_weight: Any, names: Sequence[str] | None = None, loss: Loss = SQUARED
+) -> Data:
     """Check rows to fit or score. With `names`, `X` must hold those inputs."""
     columns, names = read_table(X) if names is None else (read_matching(X, names), names)
     inputs, rows = columns.shape
@@ -114,10 +117,11 @@ def read_data(X: Any, y: Any, sample_weight: Any, names: Sequence[str] | None = 
         _times(X),
         has_names(X),
     )
+    check_target(loss, target, data.weights > 0)
     return data if data.weights.all() else data.take(data.weights > 0)
 
 
-def read_validation(validation: Any, names: Sequence[str]) -> Data | float | None:
+def read_validation(validation: Any, names: Sequence[str], loss: Loss) -> Data | float | None:
     if validation is None:
         return None
     if isinstance(validation, Real) and not isinstance(validation, bool):
@@ -127,7 +131,7 @@ def read_validation(validation: Any, names: Sequence[str]) -> Data | float | Non
             f"validation must be a fraction or a pair (X, y), not {type(validation).__name__}."
         )
     try:
-        return read_data(validation[0], validation[1], None, names)
+        return read_data(validation[0], validation[1], None, names, loss)
     except (TypeError, ValueError) as error:
         raise type(error)(f"validation: {error}") from None
 

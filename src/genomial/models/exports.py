@@ -28,6 +28,14 @@ class Exports(ABC):
     @abstractmethod
     def _formula(self) -> Formula: ...
 
+    @abstractmethod
+    def _warn_of_miss(self) -> None:
+        """If the formula is not within its tolerance."""
+
+    def _for_use(self) -> Formula:
+        self._warn_of_miss()
+        return self._formula
+
     def to_c(
         self,
         name: str = "model",
@@ -52,7 +60,7 @@ class Exports(ABC):
         if tolerance is not None and not (isinstance(tolerance, Real) and tolerance > 0):
             raise ValueError(f"tolerance must be a number above 0 or None, not {tolerance!r}.")
         dtype = check_choice(dtype, "dtype", _DTYPES)
-        return c_header(self._formula, name, dtype, self_test, tolerance)
+        return c_header(self._for_use(), name, dtype, self_test, tolerance)
 
     def run_c(self, X: Any, dtype: str = "double") -> Floats:
         """Compile the function of `to_c` on this machine, and return its result for each row."""
@@ -65,13 +73,13 @@ class Exports(ABC):
         """A module that defines `name(row)` with only `math`, or else `name(rows)` with NumPy."""
         from genomial_codegen.export.python_module import python_module
 
-        return python_module(self._formula, name, numpy)
+        return python_module(self._for_use(), name, numpy)
 
     def to_matlab(self, name: str = "model") -> str:
         """The file `name.m` for MATLAB or Octave. Its function takes a matrix of rows."""
         from genomial_codegen.export.matlab_function import matlab_function
 
-        return matlab_function(self._formula, name)
+        return matlab_function(self._for_use(), name)
 
     def to_spreadsheet(
         self,
@@ -100,7 +108,7 @@ class Exports(ABC):
         else:
             raise ValueError("cells and table both say where the inputs are. Give one of them.")
         decimal = decimal or ("," if separator == ";" else ".")
-        return sheet.cell_formula(self._formula, references, separator, decimal, check_blanks)
+        return sheet.cell_formula(self._for_use(), references, separator, decimal, check_blanks)
 
     def to_workbook(self, path: str | PathLike[str], X: Any, y: Any = None) -> None:
         """Write an xlsx file with the rows, and the live formula beside each.
@@ -113,7 +121,7 @@ class Exports(ABC):
             raise ValueError(f"path must end in .xlsx, not {str(path)!r}.")
         columns = read_matching(X, self._formula.names, allow_gaps=True)
         target = None if y is None else read_vector(y, "y", X, columns.shape[1], allow_gaps=True)
-        Path(path).write_bytes(workbook(self._formula, columns, target))
+        Path(path).write_bytes(workbook(self._for_use(), columns, target))
 
     def to_latex(self, digits: int | None = None) -> str:
         """The formula for LaTeX's maths mode, with constants cut to `digits` if that is given."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,13 +12,21 @@ import numpy as np
 from genomial.core.arrays import Floats
 from genomial.core.checks import check_choice
 from genomial.core.evaluation.losses import LOSSES
-from genomial.core.evaluation.polishing import fit_precisely
+from genomial.core.evaluation.polishing import fit_precisely, standard_errors
+from genomial.core.language.operators import OPERATORS
 from genomial.core.language.parsing import parse
 from genomial.core.language.program import Program
-from genomial.core.search.finishing import Finished, measure
+from genomial.core.language.vocabulary import read_vocabulary
+from genomial.core.search.demands import NO_DEMANDS, Demands
+from genomial.core.search.measuring import Finished, measure
+from genomial.core.search.monotony import is_proved
 from genomial.core.search.problem import Problem
+from genomial.core.search.tolerance import cheapest_within
+from genomial.inputs.demands import read_trends
+from genomial.inputs.losses import read_loss
 from genomial.inputs.numbers import refuse
 from genomial.inputs.ranges import read_ranges
+from genomial.inputs.settings import read_operators
 from genomial.inputs.tables import MAX_COLUMNS, checked_names, default_names, read_matching
 from genomial.inputs.training import read_data
 from genomial.models.clamping import check_ends, clamp
@@ -41,9 +49,12 @@ class Model(Exports):
         program: The formula, with every digit of its constants.
         names: Its inputs, in order.
         loss: The loss that it is fitted by.
-        error: On all the training rows, in the target's units: the RMSE for the squared loss, and
-            the MAE for the absolute one. None if it was never fitted.
+        error: On all the training rows: the RMSE for the squared loss, the MAE for the absolute and
+            Huber's, and the worst error for "max", all in the target's units; a share of the target
+            for the relative one; and the mean of a function. None if it was never fitted.
         max_error: The largest error on any training row. None if it was never fitted.
+        standard_errors: Of `program.parameters`, after `refit`; infinite for one that the rows
+            cannot tell. None for "max" and a function, which say nothing of the noise.
     """
 
     program: Program
@@ -51,6 +62,8 @@ class Model(Exports):
     loss: str = "squared"
     error: float | None = None
     max_error: float | None = None
+    standard_errors: tuple[float, ...] | None = None
+    _demands: Demands = field(default=NO_DEMANDS, kw_only=True)
     _ranges: tuple[tuple[float, float], ...] | None = field(default=None, kw_only=True)
     _rounded: Program | None = field(default=None, kw_only=True, compare=False)
     _unclamped: Model | None = field(default=None, kw_only=True, compare=False)
@@ -67,11 +80,14 @@ class Model(Exports):
             )
 
     @classmethod
-    def parse(cls, text: str, names: Iterable[str] | None = None) -> Model:
+    def parse(
+        cls, text: str, names: Iterable[str] | None = None, operators: Collection[str] = ()
+    ) -> Model:
         """Read a formula in Python's syntax. Nothing is executed.
 
         A number with a point or an exponent is a parameter, which `refit` moves. A name that is
         not an identifier goes in backticks. Without `names` the inputs are `x0`, `x1`, ...
+        `operators` holds the definitions of any of your own that it calls.
         """
         if not isinstance(text, str):
             raise TypeError(f"text must be a string, not {type(text).__name__}.")
@@ -79,7 +95,8 @@ class Model(Exports):
             highest = max(map(int, re.findall(r"\bx([0-9]{1,5})\b", text)), default=0)
             names = default_names(min(highest + 1, MAX_COLUMNS))
         names = _read_names(names)
-        return cls(parse(text, names), names)
+        own = read_vocabulary(read_operators(operators))
+        return cls(parse(text, names, {**OPERATORS, **own}), names)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Model:
@@ -101,8 +118,17 @@ class Model(Exports):
 
     @property
     def size(self) -> int:
-        """How many inputs, numbers and operations the printed formula has."""
-        return len(self.program)
+        """How many inputs, numbers and operations the printed formula has, with any `costs`."""
+        return len(self.program) + self._demands.surcharge(self.program)
+
+    @property
+    def tolerance(self) -> float | None:
+        """That of the search which found it."""
+        return self._demands.tolerance
+
+    @property
+    def meets_tolerance(self) -> bool | None:
+        return None if self.tolerance is None else (self.max_error or 0) <= self.tolerance
 
     @property
     def ranges(self) -> dict[str, tuple[float, float]] | None:
@@ -125,11 +151,15 @@ class Model(Exports):
             )
         return values
 
-    def refit(self, X: Any, y: Any, sample_weight: Any = None) -> Model:
-        """The same formula, with its parameters fitted to these rows from where they stand."""
+    def refit(self, X: Any, y: Any, sample_weight: Any = None, loss: object = None) -> Model:
+        """The same formula, with its parameters fitted to these rows from where they stand.
+
+        It has `standard_errors`. `loss` is as a `Regressor`'s, and by default the model's own.
+        """
         if self._unclamped:
-            return self._unclamped.refit(X, y, sample_weight).clamped()
-        objective = read_data(X, y, sample_weight, self.names).objective(LOSSES[self.loss])
+            return self._unclamped.refit(X, y, sample_weight, loss).clamped()
+        chosen = read_loss(self.loss if loss is None else loss)
+        objective = read_data(X, y, sample_weight, self.names, chosen).objective(chosen)
         if (undefined := ~(abs(predict_columns(self.program, objective.columns)) < 1e150)).any():
             remedy = "Drop those rows, or start from other parameters."
             refuse(
@@ -137,8 +167,26 @@ class Model(Exports):
             )
         evaluator = evaluator_named("auto")
         program = fit_precisely(self.program, objective, evaluator)
-        problem = Problem.of(objective, (), self.size, evaluator, np.random.default_rng(0))
-        return fitted_models(measure([program], problem), self.names, problem)[0]
+        rng = np.random.default_rng(0)
+        problem = Problem.of(objective, (), len(program), evaluator, rng, self._demands)
+        (formula,) = measure([program], problem)
+        if self.tolerance:
+            formula = cheapest_within([formula], self.tolerance, problem, None)
+        if not problem.keeps_trends(formula.program):
+            raise ValueError(
+                "refitted to these rows, the formula can no longer be proved monotonic. Search "
+                "again on them, or refit Model(model.program, model.names) to do without."
+            )
+        (model,) = fitted_models([formula], self.names, problem)
+        model._warn_of_miss()
+        return replace(model, standard_errors=standard_errors(model.program, objective, evaluator))
+
+    def is_monotonic(self, monotonic: Mapping[str, int]) -> bool:
+        """Whether it can be proved to keep these trends within `ranges`. False is no disproof."""
+        if self._ranges is None:
+            raise ValueError("this model has no ranges. Call refit(X, y) or with_ranges first.")
+        trends = read_trends(monotonic, self.names)
+        return not trends or is_proved(self.program, np.array(self._ranges), trends)
 
     def with_ranges(self, ranges: Mapping[str, tuple[float, float]]) -> Model:
         """The same model with other `(low, high)` ranges, by input, for `clamped` and `to_c`."""
@@ -159,7 +207,22 @@ class Model(Exports):
 
     @property
     def _formula(self) -> Formula:
-        return Formula(self.program, self.names, self._ranges, self.error)
+        return Formula(self.program, self.names, self._ranges, self.error, self._notes())
+
+    def _notes(self) -> tuple[str, ...]:
+        if self.tolerance is None:
+            return ()
+        verdict = "Within" if self.meets_tolerance else "NOT WITHIN"
+        worst = f"the worst row is off by {self.max_error:.4g}"
+        return (f"{verdict} the tolerance of {self.tolerance:g}: {worst}.",)
+
+    def _warn_of_miss(self) -> None:
+        if self.meets_tolerance is False:
+            warn(
+                f"the formula misses tolerance={self.tolerance:g}: it is off by up to "
+                f"{self.max_error:.4g}. Search for longer, allow more operators or a larger "
+                "max_size, or raise the tolerance."
+            )
 
     def __str__(self) -> str:
         """The formula, with the fewest digits that keep the fit."""
@@ -174,7 +237,16 @@ def fitted_models(
     columns, loss = problem.objective.columns, problem.objective.loss.name
     ranges = tuple(zip(columns.min(axis=1).tolist(), columns.max(axis=1).tolist()))
     return [
-        Model(f.program, names, loss, f.error, f.max_error, _ranges=ranges, _rounded=f.rounded)
+        Model(
+            f.program,
+            names,
+            loss,
+            f.error,
+            f.max_error,
+            _ranges=ranges,
+            _rounded=f.rounded,
+            _demands=problem.demands,
+        )
         for f in formulas
     ]
 

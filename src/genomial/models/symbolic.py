@@ -8,9 +8,9 @@ from math import log2
 
 import sympy
 
-from genomial.core.language.definitions import compute, unfold
+from genomial.core.language.definitions import compute, unfold, written_out, written_size
 from genomial.core.language.operators import OPERATORS, Operator
-from genomial.core.language.program import Program
+from genomial.core.language.program import MAX_NODES, Program
 
 MAX_DEPTH = 128  # SymPy recurses several frames for each level
 _MOST_BITS = 4096  # SymPy works constants out exactly, and 9**9**9 would take it hours
@@ -69,9 +69,13 @@ _SPELLINGS: dict[str, Callable[..., sympy.Expr]] = {
 
 
 def to_sympy(program: Program, names: Sequence[str]) -> sympy.Expr:
-    if program.depth > MAX_DEPTH:
+    if written_size(program) > MAX_NODES:
         raise ValueError(
-            f"the formula nests {program.depth:,} deep, and to_sympy takes at most {MAX_DEPTH}. "
+            f"written out, the formula has over {MAX_NODES:,} nodes. Convert its parts one by one."
+        )
+    if (depth := (program := written_out(program)).depth) > MAX_DEPTH:
+        raise ValueError(
+            f"the formula nests {depth:,} deep, and to_sympy takes at most {MAX_DEPTH}. "
             "Convert its parts one by one."
         )
     built = program.fold(lambda index: sympy.Symbol(names[index]), _number, _apply, sympy.pi)

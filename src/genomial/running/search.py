@@ -9,32 +9,28 @@ from typing import Any
 
 import numpy as np
 
-from genomial.core.evaluation.losses import LOSSES
+from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import values_of
 from genomial.core.language.program import Program
+from genomial.core.search.calibration import Calibration, calibrate
 from genomial.core.search.choice import choose, choose_most_accurate
-from genomial.core.search.finishing import error_on, finish, measure, refit
-from genomial.core.search.problem import Problem
+from genomial.core.search.finishing import finish, refit
+from genomial.core.search.guard import probe, well_behaved
+from genomial.core.search.guessing import fitted_guesses
+from genomial.core.search.measuring import error_on, measure
+from genomial.core.search.problem import Problem, box_of
 from genomial.core.search.sampling import MOST_SAMPLED
 from genomial.core.search.strategy import State
-from genomial.inputs.training import Data, hold_out
+from genomial.core.search.tolerance import likely_cheapest
+from genomial.inputs.training import hold_out
 from genomial.models.front import Front
-from genomial.models.model import fitted_models
+from genomial.models.model import Model, fitted_models
 from genomial.running.backends import evaluator_named
 from genomial.running.islands import rng_for
 from genomial.running.standing import Era, Recipe, Record, Standing, summarise, worth_keeping
+from genomial.running.task import Task
 from genomial.warning import warn
-
-
-@dataclass(frozen=True)
-class Task:
-    """The checked arguments that say what is searched for. A search belongs to one task."""
-
-    data: Data
-    validation: Data | None
-    recipe: Recipe
-    backend: str
 
 
 class Search:
@@ -48,6 +44,7 @@ class Search:
         self._validated: dict[Program, float] = {}
         self._checked: tuple[Program | None, bool] = None, False
         self._finished: tuple[Standing, Front] | None = None
+        self._calibrated: tuple[Model, Calibration] | None = None
 
     @classmethod
     @np.errstate(all="ignore")
@@ -58,10 +55,12 @@ class Search:
         search, recipe, data = cls(task, seed), task.recipe, task.data
         problem = search.problem
         guesses = [problem.adopt(each, era.origins) for era in eras for each in era.programs]
+        guesses += search._guesses()
         states = tuple(
             recipe.strategy.start(problem, rng_for(seed, island, 0), guesses)
             for island in range(recipe.islands)
         )
+        eras = tuple(replace(era, programs=tuple(map(problem.spelt, era.programs))) for era in eras)
         past = len(history), history, worth_keeping(eras)
         search.standing = Standing(
             data.names, data.is_named, recipe, seed, problem.origins, *past, states
@@ -101,11 +100,14 @@ class Search:
         programs, errors = [each.program for each in front], [each.error for each in front]
         if self.validation:
             errors = self._validation_errors(self.validation, programs)
+        if self.problem.demands.tolerance:
+            place = likely_cheapest(programs, moved.state.rows, self.problem)
+        elif self.validation:
             place = choose_most_accurate(programs, errors, self.validation)
         elif moved.recipe.strategy.manner.takes_the_best:
             place = -1
         else:
-            place = choose(programs, errors, self.problem.objective)
+            place = choose(programs, errors, self.problem)
         chosen, statistics = (front[place].size, errors[place]), summarise(moved.state)
         record = Record(len(moved.history) + 1, front[-1].error, *chosen, statistics)
         self.standing = replace(moved, history=(*moved.history, record))
@@ -116,6 +118,16 @@ class Search:
         if finished is None or finished[0] is not standing:
             self._finished = finished = standing, self._finish(standing.state)
         return finished[1]
+
+    def calibration(self, model: Model) -> Calibration:
+        """For the intervals of one of its models. The last is remembered."""
+        if self._calibrated is None or self._calibrated[0] is not model:
+            self._calibrated = model, calibrate(model.program, self.problem, self.validation)
+        return self._calibrated[1]
+
+    def stored(self, front: Front) -> Stored:
+        calibration = self.calibration(front.chosen)
+        return Stored(self.standing, self.digest, self.validation_digest, front, calibration)
 
     def is_exact(self) -> bool:
         """Whether the last formula, which fits the sample exactly, fits every row exactly too."""
@@ -134,14 +146,17 @@ class Search:
     @np.errstate(all="ignore")
     def _rows(self) -> tuple[Problem, Objective | None]:
         recipe, rng = self.task.recipe, np.random.default_rng(self._seed)
-        training, held, loss = self.task.data, self.task.validation, LOSSES[recipe.loss]
+        training, held, loss = self.task.data, self.task.validation, self.task.loss
+        box = box_of(training.columns) if recipe.held_out else None
         if recipe.held_out:
             training, held = hold_out(training, recipe.held_out, rng)
         objective, evaluator = (
             training.canonical().objective(loss),
             evaluator_named(self.task.backend),
         )
-        problem = Problem.of(objective, recipe.operators, recipe.max_size, evaluator, rng)
+        problem = Problem.of(
+            objective, recipe.operators, recipe.max_size, evaluator, rng, recipe.demands, box
+        )
         return problem, held.objective(loss) if held else None
 
     @np.errstate(all="ignore")
@@ -152,15 +167,35 @@ class Search:
             state, self.problem, self.task.recipe.strategy.manner, self.validation
         )
         models = fitted_models([*formulas, *hall], self.task.data.names, self.problem)
-        return Front(
-            models[: len(formulas)], models[formulas.index(chosen)], models[len(formulas) :]
-        )
+        model = models[formulas.index(chosen)]
+        model._warn_of_miss()
+        return Front(models[: len(formulas)], model, models[len(formulas) :])
+
+    def _guesses(self) -> list[Program]:
+        problem, rng, found = self.problem, np.random.default_rng(self._seed), []
+        for place, guess in enumerate(self.task.guesses()):
+            if not (versions := fitted_guesses(guess, problem, rng)):
+                raise ValueError(
+                    f"guesses[{place}] is undefined on some rows, with any values that were tried. "
+                    "Check it against the data, or write in numbers for it to start from."
+                )
+            errors = [
+                error_on(problem.sample(MOST_SAMPLED), p, problem.evaluator) for p in versions
+            ]
+            probed = probe(Batch.of(versions), problem.probes, problem)
+            if not well_behaved(probed, np.array(errors), problem).any():
+                warn(
+                    f"guesses[{place}] was set aside: once fitted, it has a pole or is undefined "
+                    "near the data, or breaks `monotonic`. Model.refit fits a formula as it is."
+                )
+            found += versions
+        return found
 
     def _warn_of_veto(self, state: State, rows: Objective) -> None:
         """One validation row can rule out the formula that the training rows favour."""
         programs = [self.problem.over_table(each.program) for each in state.front]
         errors = [each.error for each in state.front]
-        favourite = programs[choose(programs, errors, self.problem.objective)]
+        favourite = programs[choose(programs, errors, self.problem)]
         if (undefined := ~np.isfinite(values_of(favourite, rows.columns))).any():
             warn(
                 f"validation has a point in row {undefined.argmax()} where the best formula on the "
@@ -185,9 +220,16 @@ class Stored:
     digest: str
     validation_digest: str | None
     finished: Front
+    calibrated: Calibration
 
     def front(self) -> Front:
         return self.finished
+
+    def calibration(self, model: Model) -> Calibration:
+        return self.calibrated
+
+    def stored(self, front: Front) -> Stored:
+        return self
 
     def is_for(self, digest: str, recipe: Recipe) -> bool:
         return (self.digest, self.standing.recipe) == (digest, recipe)

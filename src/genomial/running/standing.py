@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genomial.core.language.program import Program
+from genomial.core.search.demands import Demands
 from genomial.core.search.pooling import pooled
 from genomial.core.search.problem import Origins
 from genomial.core.search.strategy import AnyStrategy, State
@@ -19,7 +20,10 @@ _RECENT_ERAS, _RICHEST_ERAS = 4, 4
 
 @dataclass(frozen=True)
 class Recipe:
-    """The checked settings that a search's states depend on. `held_out` is a share of the rows."""
+    """The checked settings that a search's states depend on.
+
+    `held_out` is a share of the rows, and `fingerprint` stands for a loss that is a function.
+    """
 
     operators: tuple[str, ...]
     max_size: int
@@ -27,6 +31,9 @@ class Recipe:
     strategy: AnyStrategy
     islands: int
     held_out: float | None
+    fingerprint: float
+    guesses: tuple[str, ...]
+    demands: Demands
 
 
 class Record(NamedTuple):

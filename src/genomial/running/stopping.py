@@ -12,7 +12,8 @@ import numpy as np
 from genomial.core.checks import check_count
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.language.program import Program
-from genomial.core.search.finishing import REFIT, error_on
+from genomial.core.search.finishing import REFIT
+from genomial.core.search.measuring import error_on
 from genomial.core.search.sampling import MOST_SAMPLED
 from genomial.inputs.settings import read_time_limit
 from genomial.running.search import Search

@@ -8,14 +8,20 @@ from pathlib import Path
 from time import perf_counter
 
 from genomial.models.front import Front
-from genomial.running.search import Search, Stored, Task
+from genomial.running.search import Search, Stored
 from genomial.running.standing import Recipe
 from genomial.running.stopping import StopReason
+from genomial.running.task import Task
 from genomial.saving.searches import Arguments, SavedSearch, read_search, write_search
 
 _SECONDS_BETWEEN = 1.0
 _PATIENCE = 30  # a piece of work is repeated only after this many times as long as it took
 _QUICK = 0.1  # seconds of finishing that may delay a stop
+_ARGUMENTS = {
+    "held_out": "validation",
+    "fingerprint": "loss",
+    "demands": "costs, tolerance or monotonic",
+}
 
 
 def resumable(path: Path, task: Task, seed: int | None, islands: int | None) -> Stored | None:
@@ -37,7 +43,7 @@ def resumable(path: Path, task: Task, seed: int | None, islands: int | None) -> 
     }
     others += [name for name, differs in checks.items() if differs]
     if others:
-        what = ", ".join(dict.fromkeys(name.replace("held_out", "validation") for name in others))
+        what = ", ".join(dict.fromkeys(_ARGUMENTS.get(name, name) for name in others))
         raise _refusal(path, f"was made with other {what}")
     return stored
 
@@ -80,7 +86,7 @@ class Checkpoint:
         if self._stamp and self._read_stamp() not in (self._stamp, None):
             raise _refusal(self._path, "was changed by something else during this call")
         start = perf_counter()
-        stored = Stored(search.standing, search.digest, search.validation_digest, front)
+        stored = search.stored(front)
         self._stamp = None  # if Ctrl-C comes now, the file may be either of our own
         write_search(self._path, SavedSearch(self._arguments, reason, stored))
         self._stamp = self._read_stamp()

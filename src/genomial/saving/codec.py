@@ -1,6 +1,7 @@
 """Frozen data to JSON values and back, by its type hints.
 
-A dataclass is an object, a tuple or a `Forest` is an array, and a `Program` is `[text, n_inputs]`.
+A dataclass is an object, a tuple or a `Forest` is an array, and a `Program` is `[text, n_inputs]`,
+with the definitions that it uses left to the document.
 The types that may be built are fixed by the caller, never by the file.
 """
 
@@ -17,6 +18,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from genomial.core.classic.forest import Forest
+from genomial.core.language.operators import OPERATORS, Vocabulary
+from genomial.core.language.prefix import read_prefix
 from genomial.core.language.program import Program
 
 _LARGEST = 2**1000  # seeds are large, but every number must convert to a float
@@ -32,7 +35,7 @@ _DESCRIPTIONS = {
 def encode(value: Any) -> Any:
     """One level of a value that `json` does not know."""
     if isinstance(value, Program):
-        return str(value), value.n_inputs
+        return " ".join(value.words), value.n_inputs
     if isinstance(value, Forest):
         return list(value)
     if isinstance(value, np.generic):
@@ -43,7 +46,9 @@ def encode(value: Any) -> Any:
 def decode(
     kind: Any, value: Any, place: str, concrete: Mapping[Any, Any] = MappingProxyType({})
 ) -> Any:
-    """`value` as a `kind`. `concrete` gives the class that stands for each protocol."""
+    """`value` as a `kind`. `concrete` gives the class that stands for each protocol, and under
+    `Vocabulary` the operators that programs may use.
+    """
     kind = concrete.get(kind, kind)
     if kind in _DESCRIPTIONS:
         return _scalar(kind, value, place)
@@ -58,9 +63,14 @@ def decode(
                 return decode(option, value, place, concrete)
         return decode(arguments[0], value, place, concrete)
     if kind is Forest:
-        return Forest.of(decode(tuple[Program, ...], value, place))
+        return Forest.of(decode(tuple[Program, ...], value, place, concrete))
     if kind is Program:
-        return _built(Program, place, *decode(tuple[str, int], value, place))
+        text, n_inputs = decode(tuple[str, int], value, place)
+        return _built(read_prefix, place, text, n_inputs, concrete.get(Vocabulary, OPERATORS))
+    if origin is dict:
+        if not isinstance(value, dict):
+            raise ValueError(f"{place} should be an object.")
+        return {k: decode(arguments[1], each, f"{place}.{k}") for k, each in value.items()}
     if hasattr(kind, "__dataclass_fields__"):
         hints = _hints(kind)
         if not isinstance(value, dict) or (missing := hints.keys() - value.keys()):

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from genomial.core.checks import check_choice
-from genomial.core.evaluation.losses import LOSSES
+from genomial.core.evaluation.losses import CUSTOM, LOSSES
+from genomial.core.language.operators import OPERATORS, Vocabulary
+from genomial.core.language.vocabulary import is_definition, read_vocabulary
+from genomial.core.search.calibration import Calibration
 from genomial.core.search.strategy import AnyStrategy, State
 from genomial.inputs import settings
+from genomial.inputs.demands import read_costs, read_tolerance, read_trends
+from genomial.inputs.guesses import read_guesses
 from genomial.inputs.training import read_share
 from genomial.models.front import Front
 from genomial.models.model import Model
@@ -30,7 +35,11 @@ class Arguments:
 
     operators: tuple[str, ...] | None
     max_size: int | None
+    tolerance: float | None
+    costs: dict[str, int] | str | None
     loss: str
+    guesses: tuple[str, ...] | None
+    monotonic: dict[str, int] | None
     generations: int | None
     time_limit: float | None
     stagnation_limit: int | Literal["auto"] | None
@@ -41,10 +50,12 @@ class Arguments:
     random_state: int | None
 
     @classmethod
-    def read(cls, params: Mapping[str, Any]) -> Arguments:
-        """From `get_params`, checked. Validation rows and a random generator are left out."""
+    def read(cls, params: Mapping[str, Any], names: Sequence[str]) -> Arguments:
+        """From `get_params`, checked. Validation rows, a generator and a function are left out."""
         operators, strategy, seed = params["operators"], params["strategy"], params["random_state"]
-        settings.read_operators(operators)
+        costs, monotonic, loss = params["costs"], params["monotonic"], params["loss"]
+        prices = read_costs(costs, read_vocabulary(settings.read_operators(operators)))
+        read_trends(monotonic, names)
         settings.read_max_size(params["max_size"], settings.read_strategy(strategy))
         settings.read_islands(params["islands"])
         limits = Limits.read(
@@ -54,7 +65,11 @@ class Arguments:
         return cls(
             None if operators is None else tuple(map(str, operators)),
             params["max_size"],
-            check_choice(params["loss"], "loss", LOSSES),
+            read_tolerance(params["tolerance"]),
+            dict(prices) if isinstance(costs, Mapping) else costs,
+            CUSTOM.name if callable(loss) else check_choice(loss, "loss", LOSSES),
+            None if params["guesses"] is None else read_guesses(params["guesses"]),
+            monotonic and {str(name): int(sign) for name, sign in monotonic.items()},
             limits.generations,
             limits.seconds,
             limits.stagnation,
@@ -81,6 +96,7 @@ class _Fields:
     arguments: Arguments
     digest: str
     validation_digest: str | None
+    calibration: Calibration
     standing: Standing
 
 
@@ -91,6 +107,7 @@ def write_search(path: Path, saved: SavedSearch) -> None:
         arguments = replace(arguments, random_state=standing.seed)
     fields = {
         "strategy": settings.name_of(standing.recipe.strategy),
+        "definitions": tuple(filter(is_definition, standing.recipe.operators)),
         "stop_reason": stop_reason,
         "chosen": front.index(front.chosen),
         "front": [model_fields(model) for model in front],
@@ -98,6 +115,7 @@ def write_search(path: Path, saved: SavedSearch) -> None:
         "arguments": encode(arguments),
         "digest": stored.digest,
         "validation_digest": stored.validation_digest,
+        "calibration": stored.calibrated,
         "standing": encode(standing),
     }
     write_atomically(path, to_text("search", fields))
@@ -106,12 +124,20 @@ def write_search(path: Path, saved: SavedSearch) -> None:
 def read_search(path: Path) -> SavedSearch:
     with reading("search", path.read_bytes(), str(path)) as document:
         strategy = settings.read_strategy(decode(str, document.get("strategy"), "strategy"))
-        concrete = {AnyStrategy: type(strategy), State: strategy.state_type}
+        definitions = decode(tuple[str, ...], document.get("definitions"), "definitions")
+        operators = {**OPERATORS, **read_vocabulary(definitions)}
+        concrete = {AnyStrategy: type(strategy), State: strategy.state_type, Vocabulary: operators}
         fields: _Fields = decode(_Fields, document, "", concrete)
-        _check(fields.standing)
+        _check(fields.standing, definitions)
         front = _front(document, fields)
-        stored = Stored(fields.standing, fields.digest, fields.validation_digest, front)
-        return SavedSearch(Arguments.read(vars(fields.arguments)), fields.stop_reason, stored)
+        stored = Stored(
+            fields.standing, fields.digest, fields.validation_digest, front, fields.calibration
+        )
+        return SavedSearch(
+            Arguments.read(vars(fields.arguments), fields.standing.names),
+            fields.stop_reason,
+            stored,
+        )
 
 
 def _front(document: dict[str, Any], fields: _Fields) -> Front:
@@ -128,10 +154,12 @@ def _front(document: dict[str, Any], fields: _Fields) -> Front:
     return Front(front, front[fields.chosen], models("hall_of_fame"))
 
 
-def _check(standing: Standing) -> None:
+def _check(standing: Standing, definitions: tuple[str, ...]) -> None:
     """The C kernel trusts a program's input numbers, so none may point outside the table."""
     recipe, columns = standing.recipe, len(standing.names)
     settings.read_max_size(recipe.max_size, recipe.strategy)
+    if definitions != tuple(filter(is_definition, recipe.operators)):
+        raise ValueError("definitions should be those among the recipe's operators.")
     if len(standing.states) != settings.read_islands(recipe.islands):
         raise ValueError("standing should have one state for each island.")
     numbers = [record.generation for record in standing.history]

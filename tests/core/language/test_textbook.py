@@ -7,7 +7,6 @@ from hypothesis import given
 from genomial import Model
 from genomial.core.evaluation.reference import values_of
 from genomial.core.language.operators import OPERATORS
-from genomial.core.language.program import assemble
 from genomial.core.language.rearranging import effort_to_read, rearrange
 from genomial.core.language.textbook import Textbook
 from tests.support import COLUMNS, programs, well_conditioned
@@ -15,7 +14,7 @@ from tests.support import COLUMNS, programs, well_conditioned
 
 def rearranged(program, columns, effort):
     def sign_of(piece):
-        values = values_of(assemble(*piece, len(columns)), columns)
+        values = values_of(piece, columns)
         return int(values.min() > 0) - int(values.max() < 0)
 
     with np.errstate(all="ignore"):

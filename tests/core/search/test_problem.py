@@ -3,7 +3,7 @@ import pytest
 
 from genomial import Model
 from genomial.core.evaluation.evaluator import Batch
-from genomial.core.search.guard import well_behaved
+from genomial.core.search.guard import probe, well_behaved
 from genomial.core.search.problem import Problem
 from tests.support import objective_of
 
@@ -39,7 +39,5 @@ def test_the_guard(evaluator, text, when_rough, when_exact):
     problem = problem_of(objective_of(columns, columns[0] * columns[1] - 1), evaluator)
     program = Model.parse(text, ["x0", "x1"]).program
     batch = Batch.of([program, program])
-    verdicts = well_behaved(
-        batch, evaluator.ranges(batch, problem.probes), np.array([0.1, 0.0]), problem
-    )
+    verdicts = well_behaved(probe(batch, problem.probes, problem), np.array([0.1, 0.0]), problem)
     assert verdicts.tolist() == [when_rough, when_exact]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -23,7 +23,10 @@ from genomial.core.classic.growing import (
 )
 from genomial.core.classic.scoring import NODES_PER_WEIGHT, Individuals
 from genomial.core.classic.variation import within_limits
-from genomial.core.language.program import Program, as_program
+from genomial.core.evaluation.evaluator import Batch
+from genomial.core.language.alphabet import by_code
+from genomial.core.language.program import Program, as_program, variable
+from genomial.core.language.terms import genes_of
 from genomial.core.search.pareto import pareto_front
 from genomial.core.search.problem import Problem
 from genomial.core.search.sampling import MOST_SAMPLED
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
 
 MOST_POPULATION, MOST_ENTRANTS = 100_000, 1000
 _UNDEFINED = float(np.finfo(float).max)  # stands for an infinite error, which JSON lacks
+_WEIGHTED = 1.0 + 2.0 * variable(0, 1)
 
 
 class Scored(NamedTuple):
@@ -140,7 +144,8 @@ class Evolution:
             return state
         rows, trees = problem.sample(MOST_SAMPLED), Forest.of(programs)
         errors = _floored(scoring.plain_errors(trees, rows, problem.evaluator), problem)
-        state = _recorded(state, errors, trees.sizes, lambda places: trees[places])
+        sizes = trees.sizes + _surcharges(trees, problem)
+        state = _recorded(state, errors, sizes, lambda places: trees[places], problem)
         best = [self._genes_of(programs[k], problem) for k in np.argsort(errors).tolist()]
         if not (best := [genes for genes in best if genes][: self.population // 2]):
             return state
@@ -174,11 +179,12 @@ class Evolution:
 
     def _primitives(self, problem: Problem) -> Primitives:
         inputs, room = len(problem.objective.columns), self._room(problem)
-        return Primitives(problem.operators, inputs, self.constants, self.constant_share, room)
+        return Primitives(problem.entries, inputs, self.constants, self.constant_share, room)
 
-    def _complexities(self, individuals: Individuals) -> Indices:
+    def _complexities(self, individuals: Individuals, problem: Problem) -> Indices:
         genes, is_size = individuals.genes, self.complexity == "size"
-        return individuals.total(genes.sizes if is_size else genes.expressional_complexities)
+        counts = genes.sizes if is_size else genes.expressional_complexities
+        return individuals.total(counts + _surcharges(genes, problem))
 
     def _varied(
         self,
@@ -197,7 +203,7 @@ class Evolution:
 
     def _genes_of(self, program: Program, problem: Problem) -> list[Program]:
         """A formula as the genes of an individual, or none if it cannot be one."""
-        genes = scoring.genes_of(program) if self.linear_scaling else [program]
+        genes = genes_of(program) if self.linear_scaling else [program]
         genes = genes if 0 < len(genes) <= self._most_genes else [program]
         size = sum(map(len, genes)) + NODES_PER_WEIGHT * (len(genes) - 1)
         is_within = size <= self._room(problem) and max(g.depth for g in genes) <= self.max_depth
@@ -218,9 +224,17 @@ class Evolution:
                 scoring.plain_errors(new.genes, rows, problem.evaluator),
                 new.genes.sizes,
             )
+        per_weight = self.linear_scaling * problem.demands.surcharge(_WEIGHTED)
+        if problem.demands.costs and new.counts:
+            sizes = np.add(sizes, new.total(_surcharges(new.genes, problem) + per_weight))
+        if problem.demands.trends and new.counts:
+            errors[~problem.may_keep_trends(Batch.of(self._programs(new, problem)))] = np.inf
         errors = _floored(errors, problem)
+        recorded = _recorded(
+            state, errors, sizes, lambda some: self._programs(new.take(some), problem), problem
+        )
         return replace(
-            _recorded(state, errors, sizes, lambda some: self._programs(new.take(some), problem)),
+            recorded,
             individuals=individuals,
             errors=tuple(np.concatenate([state.errors, errors])[places].tolist()),
             sizes=tuple(np.concatenate([state.sizes, sizes])[places].astype(int).tolist()),
@@ -262,10 +276,30 @@ def _floored(errors: Floats, problem: Problem) -> Floats:
     return np.fmin(np.maximum(errors, problem.objective.exact_error), _UNDEFINED)
 
 
+def _surcharges(trees: Forest, problem: Problem) -> Indices:
+    """What costs add to each tree's nodes."""
+    if not problem.demands.costs or not len(trees):
+        return np.zeros(len(trees), int)
+    prices = {
+        problem.operators[name].symbol: cost
+        for name, cost in problem.demands.costs
+        if name in problem.operators
+    }
+    extra = by_code(lambda symbol: prices.get(symbol, 1) - 1, 0)
+    return np.add.reduceat(extra.take(trees.codes, mode="clip"), trees.roots)
+
+
 def _recorded(
-    state: State, errors: Floats, sizes: Indices, build: Callable[[Indices], Sequence[Program]]
+    state: State,
+    errors: Floats,
+    sizes: Indices,
+    build: Callable[[Indices], Sequence[Program]],
+    problem: Problem,
 ) -> State:
-    """With those of some new formulas that belong on the front or in the hall of fame."""
+    """With those of some new formulas that belong on the front or in the hall of fame.
+
+    One whose trends cannot be proved is kept out, and its entry in `errors` becomes the worst.
+    """
     front, hall = state.front, state.runners_up
     # Merged with the old front by size, a record is what beats everything before it.
     all_sizes = np.concatenate([[each.size for each in front], sizes])
@@ -278,6 +312,8 @@ def _recorded(
     if not len(places := np.union1d(records[records >= 0], famous)):
         return state
     new = list(map(Scored, build(places), sizes[places].tolist(), errors[places].tolist()))
+    is_proved = np.array([problem.keeps_trends(each.program) for each in new])
+    errors[places[~is_proved]], new = _UNDEFINED, list(compress(new, is_proved))
     distinct = {each.program: each for each in (*new, *hall)}.values()
     ranked = sorted(distinct, key=lambda each: (each.error, each.size))
     return replace(state, front=pareto_front([*front, *new]), runners_up=(*ranked[:HALL_OF_FAME],))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, overload
 
 import numpy as np
@@ -13,7 +13,8 @@ import numpy as np
 from genomial.core.arrays import Floats, Indices
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.language.alphabet import PARAMETER
-from genomial.core.language.program import Program, assemble, subtree_ends
+from genomial.core.language.operators import Definitions
+from genomial.core.language.program import Program, assemble, in_common, subtree_ends
 
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
 
@@ -32,6 +33,7 @@ class Forest(Sequence[Program]):
         levels: Each node's distance from its root.
         spans: The size of each node's subtree.
         n_inputs: How many inputs a row has.
+        definitions: The user's own operators that its trees may use.
     """
 
     codes: Indices
@@ -39,6 +41,7 @@ class Forest(Sequence[Program]):
     levels: Indices
     spans: Indices
     n_inputs: int
+    definitions: Definitions = ()
 
     def __post_init__(self) -> None:
         for array in self._arrays:
@@ -51,14 +54,15 @@ class Forest(Sequence[Program]):
         programs = list(programs)
         if others := [each for each in programs if not isinstance(each, Program)]:
             raise TypeError(f"expected Programs, such as model.program, not {others[0]!r:.60}.")
-        codes = np.frombuffer("".join(p.shape for p in programs).encode("utf-32-le"), "<u4")
+        shapes, definitions = in_common(programs)
+        codes = _codes("".join(shapes))
         numbers = np.zeros(len(codes))
         numbers[codes == ord(PARAMETER)] = [value for p in programs for value in p.parameters]
         lengths = [end - node for p in programs for node, end in enumerate(subtree_ends(p.shape))]
         spans, nodes = np.array(lengths, np.int32), np.arange(len(codes))
         closed = np.bincount(nodes + spans, minlength=len(codes) + 1).cumsum()[:-1]
         n_inputs = max((program.n_inputs for program in programs), default=0)
-        return cls(codes, numbers, (nodes - closed).astype(np.int32), spans, n_inputs)
+        return cls(codes, numbers, (nodes - closed).astype(np.int32), spans, n_inputs, definitions)
 
     @cached_property
     def roots(self) -> Indices:
@@ -101,10 +105,10 @@ class Forest(Sequence[Program]):
             is_one_run = isinstance(index, slice) and index.step is None and len(roots)
             nodes = slice(roots[0], roots[-1] + sizes[-1]) if is_one_run else _runs(roots, sizes)
             codes, numbers, levels, spans = (array[nodes] for array in self._arrays)
-            return Forest(codes, numbers, levels, spans, self.n_inputs)
+            return Forest(codes, numbers, levels, spans, self.n_inputs, self.definitions)
         codes, numbers = self.codes[roots : roots + sizes], self.numbers[roots : roots + sizes]
         parameters = tuple(numbers[codes == ord(PARAMETER)].tolist())
-        return assemble(codes.tobytes().decode("utf-32-le"), parameters, self.n_inputs)
+        return assemble(_text(codes), parameters, self.n_inputs, self.definitions)
 
     def __add__(self, other: Sequence[Program]) -> Forest:
         return joined([self, Forest.of(other)])
@@ -113,7 +117,7 @@ class Forest(Sequence[Program]):
         return Forest.of(other) + self
 
     def __hash__(self) -> int:
-        return hash(self.codes.tobytes())
+        return hash(self.spans.tobytes())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Forest) and list(self) == list(other)
@@ -123,6 +127,7 @@ class Forest(Sequence[Program]):
 
     def grafted(self, sites: Indices, donors: Forest, grafts: Indices) -> Forest:
         """With the donors' subtree at `grafts[k]` in place of the one at `sites[k]`, in tree k."""
+        donors = donors.over(self.definitions)
         removed, added, count = self.spans[sites], donors.spans[grafts], len(self.codes)
         distances = np.repeat(sites, self.sizes) - np.arange(count)
         is_above = (distances > 0) & (distances < self.spans)
@@ -139,15 +144,27 @@ class Forest(Sequence[Program]):
             np.concatenate(pair).take(nodes) for pair in zip(hosts, donors._arrays)
         )
         levels += np.repeat(shifts.ravel(), lengths.ravel())
-        return Forest(codes, numbers, levels, spans, max(self.n_inputs, donors.n_inputs))
+        return Forest(
+            codes, numbers, levels, spans, max(self.n_inputs, donors.n_inputs), donors.definitions
+        )
+
+    def over(self, definitions: Definitions) -> Forest:
+        """The same trees, over definitions that start with these."""
+        if definitions == self.definitions == ():
+            return self
+        whole = assemble(_text(self.codes), (), 0, self.definitions)
+        (text,), definitions = in_common([whole], definitions)
+        return replace(self, codes=_codes(text), definitions=definitions)
 
     def batch(self) -> Batch:
-        text, ends = self.codes.tobytes().decode("utf-32-le"), [*self.roots.tolist(), None]
+        text, ends = _text(self.codes), [*self.roots.tolist(), None]
         is_parameter = self.codes == ord(PARAMETER)
         counts = np.add.reduceat(is_parameter, self.roots, dtype=int)
         parameters = np.zeros((len(self), counts.max(initial=0)))
         parameters[np.arange(parameters.shape[1]) < counts[:, None]] = self.numbers[is_parameter]
-        return Batch([text[start:end] for start, end in pairwise(ends)], parameters)
+        return Batch(
+            [text[start:end] for start, end in pairwise(ends)], parameters, self.definitions
+        )
 
     @property
     def _arrays(self) -> tuple[Any, ...]:
@@ -155,8 +172,18 @@ class Forest(Sequence[Program]):
 
 
 def joined(forests: Sequence[Forest]) -> Forest:
+    forests = list(accumulate(forests, lambda earlier, each: each.over(earlier.definitions)))
     codes, numbers, levels, spans = map(np.concatenate, zip(*(each._arrays for each in forests)))
-    return Forest(codes, numbers, levels, spans, max(each.n_inputs for each in forests))
+    n_inputs = max(each.n_inputs for each in forests)
+    return Forest(codes, numbers, levels, spans, n_inputs, forests[-1].definitions)
+
+
+def _codes(text: str) -> Indices:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")
+
+
+def _text(codes: Indices) -> str:
+    return codes.tobytes().decode("utf-32-le")
 
 
 def _runs(firsts: Indices, lengths: Indices) -> Indices:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from genomial.core.arrays import Floats, Indices, Mask
-from genomial.core.checks import check_choice, check_count, check_share
+from genomial.core.checks import check_count, check_share
 from genomial.core.classic.forest import Forest
 from genomial.core.evaluation.evaluator import arities_of
 from genomial.core.language.alphabet import (
@@ -20,8 +20,9 @@ from genomial.core.language.alphabet import (
     MAX_INPUTS,
     MAX_LITERAL,
     PARAMETER,
-    SYMBOL,
 )
+from genomial.core.language.operators import Definitions
+from genomial.core.language.vocabulary import own_operators, read_vocabulary
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -36,7 +37,7 @@ class Primitives:
     """What random trees are made of.
 
     Attributes:
-        operators: Their names.
+        operators: Their names, or definitions.
         n_inputs: How many inputs there are.
         constants: The least and greatest, or None. Two `int`s give whole literals, and else they
             are parameters.
@@ -53,15 +54,20 @@ class Primitives:
     def __post_init__(self) -> None:
         if isinstance(self.operators, str) or not self.operators:
             raise ValueError(f"operators must list at least one name, not {self.operators!r}.")
-        names = tuple(check_choice(name, "operator", SYMBOL) for name in self.operators)
-        object.__setattr__(self, "operators", names)
+        object.__setattr__(self, "operators", tuple(self.operators))
+        read_vocabulary(tuple(self.operators))
         check_count(self.n_inputs, "n_inputs", 1, MAX_INPUTS)
         check_count(self.max_size, "max_size", 1)
         check_constants(self.constants, self.constant_share)
 
     @cached_property
     def codes(self) -> Indices:
-        return np.array([ord(SYMBOL[name]) for name in self.operators], np.uint32)
+        operators = read_vocabulary(tuple(self.operators)).values()
+        return np.array([ord(operator.symbol) for operator in operators], np.uint32)
+
+    @cached_property
+    def definitions(self) -> Definitions:
+        return own_operators(read_vocabulary(tuple(self.operators)))
 
     def leaves(self, count: int, rng: Generator) -> tuple[Indices, Floats]:
         """Random leaves, as their codes and numbers."""
@@ -150,4 +156,6 @@ def _trees(primitives: Primitives, limits: Indices, is_full: Mask, rng: Generato
         # A child comes after its parent, and after the subtrees of its elder siblings.
         first_children = places + 1 - ((own - 1).cumsum() - (own - 1))
         places = np.repeat(first_children, arities) + below.cumsum() - below
-    return Forest(all_codes, numbers, all_levels, all_spans, primitives.n_inputs)
+    return Forest(
+        all_codes, numbers, all_levels, all_spans, primitives.n_inputs, primitives.definitions
+    )

@@ -51,7 +51,7 @@ class Koza(Evolution):
     @np.errstate(all="ignore")
     def step(self, state: State, problem: Problem, rng: Generator) -> State:
         trees, primitives = state.individuals.genes, self._primitives(problem)
-        errors, complexities = state.census[0], self._complexities(state.individuals)
+        errors, complexities = state.census[0], self._complexities(state.individuals, problem)
         fitness, bias = errors + self.parsimony * complexities, self.branch_bias
 
         def parents(count: int) -> Forest:

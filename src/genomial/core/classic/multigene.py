@@ -64,7 +64,7 @@ class Multigene(Evolution):
         old, primitives = state.individuals, self._primitives(problem)
         members = np.full((len(old.counts), self.genes), -1)
         members[:, : old.members.shape[1]] = old.members
-        scores = state.census[0], self._complexities(old)
+        scores = state.census[0], self._complexities(old, problem)
 
         def parents(count: int) -> Indices:
             plain = selection.lexicographic_tournament(*scores, count, self.tournament, rng)

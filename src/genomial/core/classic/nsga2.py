@@ -46,7 +46,9 @@ class NSGA2(Evolution):
             self._primitives(problem),
             self.branch_bias,
         )
-        places = np.argsort(crowded_order(state.census[0], self._complexities(state.individuals)))
+        places = np.argsort(
+            crowded_order(state.census[0], self._complexities(state.individuals, problem))
+        )
         variations = (
             (
                 self.crossover,
@@ -66,5 +68,5 @@ class NSGA2(Evolution):
         distinct = np.sort(np.unique(both.keys, return_index=True)[1])
         distinct = distinct[: distinct.searchsorted(len(trees)) + self.population]
         state = self._scored(Individuals.of_trees(both[distinct]), state, problem)
-        order = crowded_order(state.census[0], self._complexities(state.individuals))
+        order = crowded_order(state.census[0], self._complexities(state.individuals, problem))
         return self._survivors(state, order[: self.population])

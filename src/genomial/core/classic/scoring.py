@@ -10,10 +10,10 @@ import numpy as np
 
 from genomial.core.arrays import Floats, Indices
 from genomial.core.classic.forest import Forest, joined
-from genomial.core.evaluation.evaluator import Batch, Evaluator
+from genomial.core.evaluation.evaluator import Evaluator
 from genomial.core.evaluation.fitting import Pace, damped_steps, fit_parameters
 from genomial.core.evaluation.objective import Objective
-from genomial.core.language.alphabet import PARAMETER, SYMBOL
+from genomial.core.language.alphabet import PARAMETER
 from genomial.core.language.program import Program, as_program
 from genomial.core.products import matmul, weighted_sums
 
@@ -102,15 +102,15 @@ def weighted_errors(
     for part in (slice(start, start + step) for start in range(0, len(members), step)):
         is_gene = members[part] >= 0
         genes = slice(members[part][0, 0], members[part].max() + 1)
-        values = evaluator.values(Batch(batch.shapes[genes], batch.parameters[genes]), rows.columns)
+        values = evaluator.values(batch.part(genes), rows.columns)
         if is_gene.all():
             values = values.reshape(*is_gene.shape, len(rows))
         else:
             values, flat = np.zeros((*is_gene.shape, len(rows))), values
             values[is_gene] = flat
-        means = weighted_sums(values, rows.weights)
+        means = weighted_sums(values, rows.shares)
         values -= means[..., None]
-        weighted = values * rows.weights
+        weighted = values * rows.shares
         grams, pulls = matmul(weighted, values.transpose(0, 2, 1)), weighted_sums(weighted, target)
         variances = np.einsum("bii->bi", grams)
         usable = np.where((variances > _FLAT * means**2) & (variances < np.inf), variances, 0)
@@ -133,18 +133,6 @@ def weighted_programs(
                 program += weight * individuals.genes[place]
         programs.append(program)
     return programs
-
-
-def genes_of(program: Program) -> list[Program]:
-    """Its outermost terms, without their weights or the bias."""
-    genes, waiting = [], [program]
-    while waiting:
-        shape = (term := waiting.pop()).shape
-        if shape[0] in (SYMBOL["add"], SYMBOL["sub"]):
-            waiting += [term.subtree(node) for node in reversed(term.children(0))]
-        elif term.inputs:
-            genes.append(term.without_coefficient())
-    return genes
 
 
 def with_fitted_constants(

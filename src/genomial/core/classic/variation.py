@@ -58,7 +58,7 @@ def hoist_mutation(programs: Sequence[Program], rng: Generator) -> Forest:
 
 def point_mutation(programs: Sequence[Program], primitives: Primitives, rng: Generator) -> Forest:
     """Each with one node replaced by a random one that takes as many arguments."""
-    trees = Forest.of(programs)
+    trees = Forest.of(programs).over(primitives.definitions)
     sites, codes, numbers = _cuts(trees, rng), trees.codes.copy(), trees.numbers.copy()
     arities = arities_of(codes[sites])
     leaves = sites[arities == 0]

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import numpy as np
 
 from genomial.core.arrays import Floats, Indices
-from genomial.core.language.alphabet import ARITY, PARAMETER
-from genomial.core.language.program import Program, assemble
+from genomial.core.language.alphabet import ARITY, PARAMETER, by_code
+from genomial.core.language.operators import Definitions
+from genomial.core.language.program import Program, assemble, in_common
 
 if TYPE_CHECKING:
     from genomial.core.evaluation.objective import Objective
 
-_ARITIES = np.array([*ARITY.values(), 0])  # by code point; all that follow the operators are leaves
+_ARITIES = by_code(ARITY.__getitem__, 0)
 
 
 def arities_of(codes: Indices) -> Indices:
@@ -27,6 +28,7 @@ class Batch(NamedTuple):
 
     shapes: Sequence[str]
     parameters: Floats
+    definitions: Definitions = ()
 
     @classmethod
     def of(cls, programs: Sequence[Program]) -> Batch:
@@ -34,15 +36,20 @@ class Batch(NamedTuple):
         parameters = np.zeros((len(programs), width))
         for row, program in enumerate(programs):
             parameters[row, : len(program.parameters)] = program.parameters
-        return cls([program.shape for program in programs], parameters)
+        shapes, definitions = in_common(programs)
+        return cls(shapes, parameters, definitions)
 
     def take(self, rows: Indices) -> Batch:
-        return Batch([self.shapes[row] for row in rows.tolist()], self.parameters[rows])
+        shapes = [self.shapes[row] for row in rows.tolist()]
+        return Batch(shapes, self.parameters[rows], self.definitions)
+
+    def part(self, rows: slice) -> Batch:
+        return Batch(self.shapes[rows], self.parameters[rows], self.definitions)
 
     def program(self, row: int, n_inputs: int) -> Program:
         shape = self.shapes[row]
         values = self.parameters[row, : shape.count(PARAMETER)]
-        return assemble(shape, tuple(values.tolist()), n_inputs)
+        return assemble(shape, tuple(values.tolist()), n_inputs, self.definitions)
 
     def programs(self, n_inputs: int) -> list[Program]:
         return [self.program(row, n_inputs) for row in range(len(self.shapes))]

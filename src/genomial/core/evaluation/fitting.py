@@ -73,6 +73,8 @@ def fit_parameters(
     `is_free` tells, by place, which parameters may move.
     """
     batch, degree = Batch.of(programs), objective.loss.degree
+    if degree > 2:
+        batch = _nearer_start(programs, objective, evaluator, pace, bars, is_free)
     smoothing = np.full(len(programs), objective.spread + objective.exact_error)
     losses, curvatures, gradients = evaluator.normal_equations(batch, objective, smoothing)
     steepest = np.einsum("bii->bi", curvatures).copy()
@@ -94,7 +96,7 @@ def fit_parameters(
 
     running = stuck = np.flatnonzero(np.isfinite(losses + curvatures.sum(axis=(1, 2))))
     for iteration in range(pace.iterations):
-        if objective.loss.reweights:
+        if objective.loss.is_robust:
             share = max(_FIRST_SMOOTHING * _SHARPEN**iteration, _LEAST_SMOOTHING)
             smoothing = share * losses ** (1 / degree) + objective.exact_error
             try_out(stuck, None)
@@ -103,6 +105,11 @@ def fit_parameters(
             curvatures[running], gradients[running], steepest[running] * is_free, damping[running]
         )
         gains, current = np.einsum("ij,ij->i", steps, gradients[running]), losses[running]
+        if (
+            degree > 2
+        ):  # Newton's step, for a penalty that curves this much more than its weights say
+            steps /= degree - 1
+            gains *= _OPTIMISM
         hopeful = (gains > pace.tolerance * current) & (
             current - _OPTIMISM * gains < goals[running]
         )
@@ -114,6 +121,22 @@ def fit_parameters(
         changed = damping[running] * np.where(is_taken, pace.ease, pace.stiffen)
         damping[running] = np.maximum(changed, _LEAST_DAMPING)
     return Fit(batch, losses ** (1 / degree), curvatures)
+
+
+def _nearer_start(
+    programs: Sequence[Program],
+    objective: Objective,
+    evaluator: Evaluator,
+    pace: Pace,
+    bars: Floats | None,
+    is_free: Mask | bool,
+) -> Batch:
+    """Steps on a high power are short, so least squares goes first wherever that gains."""
+    batch = Batch.of(programs)
+    plain = fit_parameters(programs, objective.least_squares, evaluator, pace, bars, is_free).batch
+    has_gained = ~(evaluator.losses(batch, objective) < evaluator.losses(plain, objective))
+    batch.parameters[has_gained] = plain.parameters[has_gained]
+    return batch
 
 
 def whiten(gram: Floats) -> Floats:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from genomial.core.arrays import Floats, Indices
-from genomial.core.evaluation.losses import Loss
+from genomial.core.evaluation.losses import RELATIVE, SQUARED, Loss, formulas
 from genomial.core.evaluation.reference import evaluate
 from genomial.core.language.program import Program
 from genomial.core.products import weighted_sums
@@ -17,6 +17,7 @@ from genomial.core.products import weighted_sums
 _EXACT_SHARE_OF_SPREAD = 1e-12
 _OUTLYING = 10  # times the third quartile of the residuals
 _LEAST_CAP = 1e3
+_CORNER, _NUDGE = 0.03, 1e-3  # for the slopes of a loss that is a function: shares of a residual
 _ROUNDING = 16 * float(np.finfo(float).eps)
 
 
@@ -44,14 +45,34 @@ class Objective:
         return Objective(columns, self.target[rows], weights / weights.sum(), self.loss)
 
     def error(self, residuals: Floats) -> Any:
-        """The loss in the target's units. The last axis of `residuals` runs over the rows."""
-        penalties = evaluate(self.loss.formulas[0], [residuals])
-        return weighted_sums(penalties, self.weights) ** (1 / self.loss.degree)
+        """The root of the mean penalty. The last axis of `residuals` runs over the rows."""
+        return weighted_sums(self._penalties(residuals), self.charges) ** (1 / self.loss.degree)
 
     def root_weights(self, residuals: Floats, smoothing: float) -> Floats:
         """The row factors that turn the loss, near these residuals, into plain least squares."""
-        factors: Floats = evaluate(self.loss.formulas[1], [residuals, smoothing])
+        if not self.loss.function:
+            factors: Floats = evaluate(formulas(self.loss.degree)[1], [residuals, smoothing])
+            return np.sqrt(self.charges * factors)
+        least = _CORNER * abs(residuals).mean() + 1e-150
+        r = np.copysign(np.maximum(abs(residuals), least), residuals)
+        slopes = (self._penalties(r * (1 + _NUDGE)) - self._penalties(r)) / (_NUDGE * r)
+        factors = np.where(np.isfinite(slopes), np.fmax(slopes / r, 0), 0)
         return np.sqrt(self.weights * factors)
+
+    @cached_property
+    def charges(self) -> Floats:
+        """What each row's penalty is multiplied by."""
+        return self.weights / self.target**2 if self.loss.is_relative else self.weights
+
+    @cached_property
+    def shares(self) -> Floats:
+        """The same, with a sum of 1."""
+        return self.charges / self.charges.sum() if self.loss.is_relative else self.weights
+
+    @cached_property
+    def least_squares(self) -> Objective:
+        """The same rows, with the same charges on the squares of their residuals."""
+        return replace(self, loss=RELATIVE if self.loss.is_relative else SQUARED)
 
     def tempered(self, anchor: Program) -> Objective:
         """For a robust loss, the rows with less weight on those that are far off the anchor.
@@ -75,11 +96,17 @@ class Objective:
     @cached_property
     def mean(self) -> float:
         # Summing differences from one row keeps a constant target's value exactly.
-        return float(self.target[0] + weighted_sums(self.target - self.target[0], self.weights))
+        return float(self.target[0] + weighted_sums(self.target - self.target[0], self.shares))
 
     @cached_property
     def centre(self) -> float:
         """The constant of least error."""
+        if self.loss.degree > 2:
+            return float(self.target.min() / 2 + self.target.max() / 2)
+        if self.loss.function:
+            options = np.append(np.quantile(self.target, np.linspace(0, 1, 21)), self.mean)
+            errors = [self.error(self.target - option) for option in options]
+            return float(options[np.argsort(errors)[0]])
         if not self.loss.is_robust:
             return self.mean
         return float(np.quantile(self.target, 0.5, weights=self.weights, method="inverted_cdf"))
@@ -90,9 +117,19 @@ class Objective:
         return float(self.error(self.target - self.centre))
 
     @cached_property
+    def level(self) -> float:
+        """How large the centre is, in the error's units."""
+        return 0.0 if self.loss.function else 1.0 if self.loss.is_relative else abs(self.centre)
+
+    @cached_property
     def exact_error(self) -> float:
         """Errors below this are rounding, so they all count as equal."""
-        return max(_EXACT_SHARE_OF_SPREAD * self.spread, _ROUNDING * abs(self.centre), 1e-150)
+        if self.loss.function:
+            plain = self.least_squares.exact_error
+            return max(
+                float(self.error(np.full(len(self), plain))), _ROUNDING**2 * self.spread, 1e-150
+            )
+        return max(_EXACT_SHARE_OF_SPREAD * self.spread, _ROUNDING * self.level, 1e-150)
 
     @cached_property
     def effective_rows(self) -> float:
@@ -102,3 +139,11 @@ class Objective:
         Users mean either, so this lies between.
         """
         return float(np.sqrt(len(self) / weighted_sums(self.weights, self.weights)))
+
+    def _penalties(self, residuals: Floats) -> Any:
+        if not (function := self.loss.function):
+            return evaluate(formulas(self.loss.degree)[0], [residuals])
+        predictions = np.reshape(self.target - residuals, (-1, len(self)))
+        # It gets a copy of the target, which it may change; rounding may take it below 0.
+        penalties = [function(self.target.copy(), each) for each in predictions]
+        return abs(np.reshape(penalties, np.shape(residuals)))

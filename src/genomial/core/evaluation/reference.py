@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from genomial.core.arrays import Floats
-from genomial.core.evaluation.evaluator import Batch, NormalEquations
-from genomial.core.language.alphabet import OPERATOR, PARAMETER
+from genomial.core.evaluation.evaluator import Batch, Evaluator, NormalEquations
 from genomial.core.language.definitions import compute, partial_formulas
 from genomial.core.language.program import Program
 from genomial.core.products import matmul, weighted_sums
@@ -64,7 +63,7 @@ class NumpyEvaluator:
     def trace(self, program: Program, columns: Floats) -> tuple[Floats, Floats]:
         values = _forward(program, columns)
         trace = np.empty((2, len(program), columns.shape[1]))
-        for node, adjoint in enumerate(_backward(program, values, wanted=program.shape)):
+        for node, adjoint in enumerate(_backward(program, values)):
             trace[0, node], trace[1, node] = values[node], adjoint
         return trace[0], trace[1]
 
@@ -72,8 +71,8 @@ class NumpyEvaluator:
         values, variances = np.empty((2, len(batch.shapes), columns.shape[1]))
         for row, factor in enumerate(factors):
             program = batch.program(row, len(columns))
-            nodes = _forward(program, columns)
-            jacobian = _jacobian(program, nodes, np.ones(columns.shape[1]))
+            nodes, adjoints = self.trace(program, columns)
+            jacobian = adjoints[program.slots]
             with np.errstate(all="ignore"):
                 whitened = matmul(factor[: len(jacobian), : len(jacobian)], jacobian)
                 values[row], variances[row] = nodes[0], (whitened * whitened).sum(axis=0)
@@ -82,24 +81,27 @@ class NumpyEvaluator:
     def normal_equations(
         self, batch: Batch, objective: Objective, smoothing: Floats
     ) -> NormalEquations:
-        count, width = batch.parameters.shape
-        losses = np.full(count, np.inf)
-        curvatures, gradients = np.zeros((count, width, width)), np.zeros((count, width))
-        for row in range(count):
-            program = batch.program(row, len(objective.columns))
-            used = len(program.parameters)
-            with np.errstate(all="ignore"):
-                values = _forward(program, objective.columns)
-                residuals = objective.target - values[0]
-                loss = np.power(objective.error(residuals), objective.loss.degree)
-                if not np.isfinite(loss):
-                    continue
-                scale = objective.root_weights(residuals, smoothing[row])
-                jacobian = _jacobian(program, values, scale)
-                losses[row] = loss
-                curvatures[row, :used, :used] = matmul(jacobian, jacobian.T)
-                gradients[row, :used] = weighted_sums(jacobian, scale * residuals)
-        return NormalEquations(losses, curvatures, gradients)
+        return summed_in_numpy(self, batch, objective, smoothing)
+
+
+@np.errstate(all="ignore")
+def summed_in_numpy(
+    evaluator: Evaluator, batch: Batch, objective: Objective, smoothing: Floats
+) -> NormalEquations:
+    """The normal equations from each program's trace, which serves a loss in Python too."""
+    count, width = batch.parameters.shape
+    losses = np.full(count, np.inf)
+    curvatures, gradients = np.zeros((count, width, width)), np.zeros((count, width))
+    for row, program in enumerate(batch.programs(len(objective.columns))):
+        values, adjoints = evaluator.trace(program, objective.columns)
+        residuals, used = objective.target - values[0], len(program.parameters)
+        if np.isfinite(residuals).all() and (error := objective.error(residuals)) < np.inf:
+            scale = objective.root_weights(residuals, smoothing[row])
+            jacobian = adjoints[program.slots] * scale
+            losses[row] = error**objective.loss.degree
+            curvatures[row, :used, :used] = matmul(jacobian, jacobian.T)
+            gradients[row, :used] = weighted_sums(jacobian, scale * residuals)
+    return NormalEquations(losses, curvatures, gradients)
 
 
 def _forward(program: Program, columns: Floats) -> list[Any]:
@@ -119,27 +121,18 @@ def _forward(program: Program, columns: Floats) -> list[Any]:
     return values[::-1]
 
 
-def _backward(program: Program, values: list[Any], wanted: str) -> list[Any]:
-    """Each node's adjoint by the chain rule, but for leaves whose symbol is not in `wanted`."""
-    shape = program.shape
+def _backward(program: Program, values: list[Any]) -> list[Any]:
+    """Each node's adjoint by the chain rule."""
+    shape, operators = program.shape, program.operators
     adjoints: list[Any] = [1.0] * len(shape)
     with np.errstate(all="ignore"):
         for node, symbol in enumerate(shape):
-            if symbol not in OPERATOR:
+            if symbol not in operators:
                 continue
             children = program.children(node)
             operands = [values[each] for each in (*children, node)]
-            for child, partial in zip(children, partial_formulas(OPERATOR[symbol].name)):
-                if shape[child] in OPERATOR or shape[child] in wanted:
-                    adjoint = adjoints[node] * partial.fold(
-                        operands.__getitem__, np.float64, compute
-                    )
-                    finite = np.isfinite(adjoint)
-                    adjoints[child] = adjoint if finite.all() else np.where(finite, adjoint, 0)
+            for child, partial in zip(children, partial_formulas(operators[symbol])):
+                slope = partial.fold(operands.__getitem__, np.float64, compute)
+                finite = np.isfinite(adjoint := adjoints[node] * slope)
+                adjoints[child] = adjoint if finite.all() else np.where(finite, adjoint, 0)
     return adjoints
-
-
-def _jacobian(program: Program, values: list[Any], scale: Floats) -> Floats:
-    adjoints = _backward(program, values, wanted=PARAMETER)
-    rows = [scale * adjoints[i] for i, symbol in enumerate(program.shape) if symbol == PARAMETER]
-    return np.array(rows).reshape(len(rows), len(scale))

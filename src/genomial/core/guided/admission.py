@@ -14,10 +14,11 @@ from genomial.core.guided.archive import Archive, Elite
 from genomial.core.guided.edits.workshop import Child, Workshop
 from genomial.core.guided.judging import judge
 from genomial.core.guided.luck import markup, shape_luck
-from genomial.core.language.program import Program
+from genomial.core.language.program import Program, variable
 from genomial.core.language.simplify import simplify
 
 _FIT_TOLERANCE = 3e-4
+_SCALED = 2.0 * variable(0, 1)  # the sort of nodes that simplifying removes
 _TWIN = 2e-3  # errors this close, at one complexity, are taken for one formula in two guises
 _CLUTTER = 4e-4  # and this close to a simpler formula's, for that one with something useless added
 
@@ -25,8 +26,10 @@ _CLUTTER = 4e-4  # and this close to a simpler formula's, for that one with some
 def admit(children: Sequence[Child], archive: Archive, shop: Workshop) -> list[Elite]:
     """The children that deserve a place in the archive."""
     problem, programs = shop.problem, [child.program for child in children]
+    per_node = problem.complexity(_SCALED) // len(_SCALED)
     guesses = [
-        (problem.complexity(c.program) - c.spare, len(c.program) - c.spare) for c in children
+        (problem.complexity(c.program) - per_node * c.spare, len(c.program) - c.spare)
+        for c in children
     ]
     floor = problem.objective.exact_error  # an exact fit always qualifies
     overfits = _expected_overfits(children, shop)

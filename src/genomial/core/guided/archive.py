@@ -12,6 +12,7 @@ import numpy as np
 
 from genomial.core.arrays import Floats
 from genomial.core.language.program import MAX_NODES, Program
+from genomial.core.search.demands import MOST_COST
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -68,7 +69,7 @@ def are_sound(elites: Iterable[Elite], n_inputs: int) -> bool:
     return all(
         elite.program.fits(n_inputs)
         and min(elite.size, elite.complexity, elite.error, elite.fitted_error) > 0
-        and max(elite.size, elite.complexity) <= MAX_NODES
+        and max(elite.size, elite.complexity / MOST_COST) <= MAX_NODES
         and 0 <= elite.turns < 2**53
         for elite in elites
     )

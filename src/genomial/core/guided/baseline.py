@@ -18,10 +18,10 @@ _LEAST_NOVELTY = 1e-10  # of a column's variance, that the columns before it mus
 
 def linear_formulas(rows: Objective, max_size: int) -> Iterator[Program]:
     """Sums of ever more inputs, each adding the one that explains most, and those inputs alone."""
-    scale = np.sqrt(rows.weights)
-    columns = (rows.columns - weighted_sums(rows.columns, rows.weights)[:, None]) * scale
+    scale = np.sqrt(rows.shares)
+    columns = (rows.columns - weighted_sums(rows.columns, rows.shares)[:, None]) * scale
     residuals = (rows.target - rows.mean) * scale
-    least = _LEAST_NOVELTY * np.einsum("ij,ij->i", rows.columns, rows.columns * rows.weights)
+    least = _LEAST_NOVELTY * np.einsum("ij,ij->i", rows.columns, rows.columns * rows.shares)
     formula = as_program(rows.mean)
     for _ in range(max(1, (max_size - 1) // _NODES_PER_TERM)):
         lengths = np.einsum("ij,ij->i", columns, columns)
@@ -41,8 +41,8 @@ def rescaled(
 ) -> Iterator[Program]:
     """Those that a scale and an offset would improve, as after a change of units, with them."""
     for guess, values in zip(guesses, evaluator.values(Batch.of(guesses), rows.columns)):
-        centred = values - values @ rows.weights
-        scale = float((centred * rows.weights) @ rows.target / (centred**2 @ rows.weights))
+        centred = values - values @ rows.shares
+        scale = float((centred * rows.shares) @ rows.target / (centred**2 @ rows.shares))
         error = rows.error(rows.target - rows.mean - scale * centred)
         if error < _WORTH_RESCALING * rows.error(rows.target - values):
-            yield scale * guess + float(rows.mean - scale * (values @ rows.weights))
+            yield scale * guess + float(rows.mean - scale * (values @ rows.shares))

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from genomial.core.arrays import Floats
-from genomial.core.language.operators import OPERATORS
+from genomial.core.language.operators import Operator, Vocabulary
 from genomial.core.language.program import Program, apply
 
 PERIODIC = ("sin", "cos", "tan")
@@ -37,40 +37,51 @@ def describe(programs: Sequence[Program], values: Floats) -> list[Part]:
     return [part for part in parts if part.low < part.high and 0 < part.deviation < inf]
 
 
-def curve_names(operators: Sequence[str]) -> list[str]:
-    """The operators that bend an expression, given a constant for any other argument."""
-    names = [name for name in operators if name not in _STRAIGHT and OPERATORS[name].arity <= 2]
-    return names + [name for name in names if name in _FAVOURED]
+def curves_among(operators: Vocabulary) -> list[Operator]:
+    """The operators that bend an expression, given constants for any other arguments."""
+    curves = [
+        each
+        for each in operators.values()
+        if each.name not in _STRAIGHT and (each.arity <= 2 or each.source)
+    ]
+    return curves + [each for each in curves if each.name in _FAVOURED or each.source]
 
 
-def random_curve(dice: Random, name: str, part: Part) -> Program:
-    """The operator `name` on the part: bare, or with a random shift and scale."""
-    operator, inner = OPERATORS[name], part.program
+def random_curve(dice: Random, operator: Operator, part: Part) -> Program:
+    """The operator on the part: bare, or with a random shift and scale."""
+    name, inner = operator.name, part.program
     is_bare = dice.random() < 0.3
     if name == "div" or operator.domain == (0, inf):
         if not is_bare or part.low < 0:
             inner = _made_positive(dice, part)
         if name == "div":
             return 1 / inner
-        return apply(name, inner, *(dice.gauss(0.5, 1.5) for _ in range(operator.arity - 1)))
+        return apply(operator, inner, *(dice.gauss(0.5, 1.5) for _ in range(operator.arity - 1)))
 
     typical = float(part.values[dice.randrange(len(part.values))])
+    if operator.arity > 1 and operator.source:
+        guesses = typical, part.deviation, 1 / part.deviation, 1.0
+        arguments: list[Program | float] = [
+            dice.choice(guesses) * exp(dice.gauss(0, 0.5)) for _ in range(operator.arity)
+        ]
+        arguments[dice.choice((0, dice.randrange(operator.arity)))] = inner
+        return apply(operator, *arguments)
     if operator.arity == 2:
-        return apply(name, inner, typical)
+        return apply(operator, inner, typical)
     if is_bare and not (name in PERIODIC and part.high - part.low > _WIDEST_BARE_WAVE):
-        return apply(name, inner)
+        return apply(operator, inner)
     if name in _SCALE_FREE:
-        return apply(name, inner + -typical)
+        return apply(operator, inner + -typical)
     if operator.domain != (-inf, inf):
-        return apply(name, dice.uniform(0.5, 1) / max(-part.low, part.high) * inner)
+        return apply(operator, dice.uniform(0.5, 1) / max(-part.low, part.high) * inner)
 
     rate = exp(dice.gauss(0, 0.8)) / part.deviation
     if name in PERIODIC:
         angle = 1.5 * exp(dice.gauss(0, 1)) * rate * inner
-        return apply(name, angle if dice.random() < 0.7 else angle + dice.uniform(0, tau))
+        return apply(operator, angle if dice.random() < 0.7 else angle + dice.uniform(0, tau))
     if name == "exp":
-        return apply(name, dice.choice((-rate, rate)) * inner)
-    return apply(name, rate * inner if dice.random() < 0.4 else rate * inner + -rate * typical)
+        return apply(operator, dice.choice((-rate, rate)) * inner)
+    return apply(operator, rate * inner if dice.random() < 0.4 else rate * inner + -rate * typical)
 
 
 def _made_positive(dice: Random, part: Part) -> Program:

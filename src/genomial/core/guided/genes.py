@@ -12,15 +12,17 @@ import numpy as np
 
 from genomial.core.arrays import Floats, Indices
 from genomial.core.evaluation.evaluator import Batch
-from genomial.core.guided.curves import Part, curve_names, describe, random_curve
+from genomial.core.guided.curves import Part, curves_among, describe, random_curve
 from genomial.core.guided.luck import shape_luck
 from genomial.core.guided.settings import Settings
+from genomial.core.language.operators import Vocabulary
 from genomial.core.language.program import Program, apply, as_program, variable
 from genomial.core.products import matmul, weighted_sums
 from genomial.core.search.problem import Problem
 
 _MOST_INPUTS = 96  # of a wider table, a library takes those that best match the residuals
 _MOST_RECIPROCALS = 12
+_ARITHMETIC = ("add", "sub", "mul", "div", "pow", "add3", "mult3")
 _FAR_FROM_ZERO = 100  # in widths of its range; functions of such a part need constants that cancel
 
 
@@ -30,6 +32,7 @@ class Library:
 
     Attributes:
         genes: The expressions.
+        sizes: Their nodes. (genes,)
         complexities: Theirs. (genes,)
         luck: The charge for each one's shape. (genes,)
         norms: The length of each one's values. (genes,)
@@ -38,6 +41,7 @@ class Library:
     """
 
     genes: Sequence[Program]
+    sizes: Indices
     complexities: Indices
     luck: Floats
     norms: Floats
@@ -73,6 +77,7 @@ def build_library(
     complexities = np.array([problem.complexity(gene) for gene in genes], int)
     return Library(
         genes,
+        np.array([len(gene.shape) for gene in genes]),
         complexities,
         shape_luck(Batch.of(genes), problem.n_inputs),
         norms[usable],
@@ -117,28 +122,30 @@ def _random_subtree(dice: Random, program: Program) -> Program:
     return program.without_coefficient(dice.randrange(len(program.shape)))
 
 
-def new_genes(dice: Random, parts: list[Part], operators: Sequence[str]) -> Iterator[Program]:
+def new_genes(dice: Random, parts: list[Part], operators: Vocabulary) -> Iterator[Program]:
     parts = [part for part in parts if abs(part.low) < _FAR_FROM_ZERO * (part.high - part.low)]
     leaves = [part for part in parts if len(part.program) == 1] or parts
     if "div" in operators:
         for leaf in dice.sample(leaves, min(len(leaves), _MOST_RECIPROCALS)):
             yield 1 / leaf.program
-    curves = curve_names(operators)
+    curves = curves_among(operators)
+    joins = [each for each in operators.values() if each.arity > 1 and each.name not in _ARITHMETIC]
     while parts:
         part = dice.choice(leaves if dice.random() < 0.55 else parts)
         if curves and dice.random() < 0.6:
             gene = random_curve(dice, dice.choice(curves), part)
+        elif joins and dice.random() < 0.25:
+            join = dice.choice(joins)
+            others = dice.choices(leaves if dice.random() < 0.7 else parts, k=join.arity - 1)
+            gene = apply(join, part.program, *(other.program for other in others))
         else:
             other = dice.choice(leaves if dice.random() < 0.7 else parts)
             gene = _combine(dice, part, other, operators)
         yield gene * dice.choice(leaves).program if dice.random() < 0.15 else gene
 
 
-def _combine(dice: Random, first: Part, second: Part, operators: Sequence[str]) -> Program:
+def _combine(dice: Random, first: Part, second: Part, operators: Vocabulary) -> Program:
     a, b = first.program, second.program
-    others = [name for name in ("min", "max", "thresh", "pdiv") if name in operators]
-    if others and dice.random() < 0.2:
-        return apply(dice.choice(others), a, b)
     draw = dice.random()
     if draw < 0.35 and "div" in operators and not second.low <= 0 <= second.high:
         return a / b

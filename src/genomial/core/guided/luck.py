@@ -15,9 +15,9 @@ from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.objective import Objective
 from genomial.core.guided.curves import PERIODIC
-from genomial.core.language.alphabet import FIRST_INPUT, MAX_INPUTS, OPERATOR
+from genomial.core.language.alphabet import FIRST_INPUT, MAX_INPUTS, SYMBOL, by_code
 from genomial.core.search.choice import count_curves
-from genomial.core.search.guard import recklessness
+from genomial.core.search.guard import Probed, recklessness
 from genomial.core.search.problem import Problem
 
 _PER_INPUT = 0.2  # times the squared logarithm of how many there are to pick from
@@ -26,7 +26,7 @@ _PER_WAVE = 8  # times the logarithm of its half turns: with many, it is a sourc
 _PER_RECKLESSNESS = 10
 _FREE_TO_BE_RECKLESS = 4  # parameters; with fewer, a good fit speaks for the formula's shape
 
-_IS_WAVE = np.array([*(each.name in PERIODIC for each in OPERATOR.values()), False])
+_IS_WAVE = by_code(lambda symbol: symbol in map(SYMBOL.get, PERIODIC), False)
 
 
 def shape_luck(batch: Batch, n_inputs: int) -> Floats:
@@ -36,9 +36,9 @@ def shape_luck(batch: Batch, n_inputs: int) -> Floats:
     return _PER_INPUT * log(n_inputs) ** 2 * inputs + _PER_CURVE * count_curves(batch)
 
 
-def behaviour_luck(batch: Batch, ranges: tuple[Floats, Floats], problem: Problem) -> Floats:
+def behaviour_luck(probed: Probed, problem: Problem) -> Floats:
     """The charge for each program's fast waves, and for how badly it would take an outlier."""
-    lows, highs = ranges
+    batch, lows, highs = probed
     waves = np.flatnonzero(_IS_WAVE.take(batch.nodes(), mode="clip"))
     charges = np.zeros(len(lows))
     charges[waves] = _PER_WAVE * np.log(np.hypot(1, (highs - lows)[waves + 1] / np.pi))

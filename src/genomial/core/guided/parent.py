@@ -50,6 +50,8 @@ class Parent:
         shape = elite.program.shape
         values, adjoints = evaluator.trace(elite.program, rows.columns)
         residuals = rows.target - values[0]
+        if rows.loss.degree > 2:  # its own weights would leave a handful of rows
+            rows = rows.least_squares
         scale = rows.root_weights(residuals, _SMOOTHING * elite.fitted_error)
         adjoints *= scale
         residuals *= scale
@@ -72,9 +74,8 @@ class Parent:
     def moved(self, steps: Floats) -> Program:
         """The formula with `steps` added to its parameters."""
         program = self.program
-        return assemble(
-            program.shape, tuple((steps + program.parameters).tolist()), program.n_inputs
-        )
+        parameters = tuple((steps + program.parameters).tolist())
+        return assemble(program.shape, parameters, program.n_inputs, program.definitions)
 
 
 def orthonormalise(vectors: Floats) -> tuple[Floats, Floats]:

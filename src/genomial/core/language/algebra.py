@@ -48,6 +48,7 @@ class Algebra:
     def __init__(self, operators: Collection[str]) -> None:
         self._operators = operators
         self._arguments: dict[Piece, Sum] = {}  # what each function call was applied to
+        self._definitions: dict[str, Operator] = {}  # of all that it has read, by symbol
 
     def rewrite(self, program: Program) -> Program:
         """The program read and written again, or as it is if a constant would be out of range."""
@@ -56,11 +57,17 @@ class Algebra:
         except (ArithmeticError, ValueError):
             return program
         return (
-            assemble(shape, parameters, program.n_inputs) if isfinite(sum(parameters)) else program
+            self.program((shape, parameters), program.n_inputs)
+            if isfinite(sum(parameters))
+            else program
         )
 
     def read(self, program: Program) -> Sum:
+        self._definitions.update((each.symbol, each) for each in program.definitions)
         return program.fold(_input, _constant, self.combine, atom((PI, ())))
+
+    def program(self, piece: Piece, n_inputs: int = 0) -> Program:
+        return assemble(*piece, n_inputs, tuple(self._definitions.values()))
 
     def combine(self, operator: Operator, a: Sum, b: Sum | None = None, *rest: Sum) -> Sum:
         name = operator.name
@@ -132,7 +139,7 @@ class Algebra:
         if all(map(is_constant, arguments)) and any(type(a[()]) is float for a in arguments):
             with np.errstate(all="raise"):
                 return {(): float(compute(operator, *(float(a[()]) for a in arguments)))}
-        piece = join(SYMBOL[operator.name], map(self.write_sum, arguments))
+        piece = join(operator.symbol, map(self.write_sum, arguments))
         self._arguments[piece] = arguments[0]
         return atom(piece)
 

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from math import inf, pi
 from types import MappingProxyType
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from genomial.core.arrays import Floats, Mask
+
+if TYPE_CHECKING:
+    from genomial.core.language.program import Program
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,13 +27,17 @@ class Operator:
         partials: Its derivative by each argument, as formulas in those and its own value `v`.
         domain: The interval of the first argument on which it is defined.
         has_pole: Whether it blows up somewhere between two values of its last argument.
+        source: If it is the user's own, the definitions that it needs, and last its own.
+        symbol: Its character in a shape.
     """
 
     name: str
-    meaning: Callable[..., Floats] | str
-    partials: tuple[str, ...]
+    meaning: Callable[..., Floats] | str | Program
+    partials: tuple[str | Program, ...] = field(compare=False)
     domain: tuple[float, float] = (-inf, inf)
     has_pole: Callable[[Floats, Floats], Mask] | None = None
+    source: tuple[str, ...] = field(default=(), compare=False)
+    symbol: str = field(default="", compare=False)
 
     @property
     def arity(self) -> int:
@@ -37,7 +45,11 @@ class Operator:
 
     @property
     def is_compound(self) -> bool:
-        return isinstance(self.meaning, str)
+        return not callable(self.meaning)
+
+
+Vocabulary: TypeAlias = Mapping[str, Operator]  # by name
+Definitions: TypeAlias = tuple[Operator, ...]  # the user's own
 
 
 def _cube(a: Floats) -> Floats:
@@ -97,4 +109,6 @@ _TABLE = (
     Operator("psqrt", "sqrt(abs(a))", ("0.5*sign(a)/v",)),
 )
 
-OPERATORS: Mapping[str, Operator] = MappingProxyType({each.name: each for each in _TABLE})
+OPERATORS: Vocabulary = MappingProxyType(
+    {each.name: replace(each, symbol=chr(place)) for place, each in enumerate(_TABLE)}
+)

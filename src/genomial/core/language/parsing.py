@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from genomial.core.language.alphabet import PARAMETER, PI, input_index, literal_value
-from genomial.core.language.operators import OPERATORS
+from genomial.core.language.operators import OPERATORS, Operator, Vocabulary
 from genomial.core.language.program import (
     Program,
     apply,
@@ -32,21 +32,30 @@ _BINDING = {"add": 1, "sub": 1, "mul": 2, "div": 2, "neg": 3, "pow": 4}
 _POWERS = {as_program(2): "square", as_program(3): "cube"}
 
 
-def parse(text: str, names: Sequence[str]) -> Program:
+def parse(
+    text: str,
+    names: Sequence[str],
+    operators: Vocabulary = OPERATORS,
+    start: int = 0,
+    on_unknown: Callable[[str], Program] | None = None,
+) -> Program:
     """Read a formula in Python's syntax. A name that is not an identifier goes in backticks.
+
+    Reading begins at `start`. A name that is no input is an error, or else goes to `on_unknown`.
 
     >>> parse("-a**2 + 0.5*sin(`flow rate`)", ["a", "flow rate"])
     Program('add neg square $0 mul 0.5 sin $1', 2)
     """
-    reader = _Reader(names)
+    reader = _Reader(names, operators, on_unknown)
     place = 0
     try:
-        for place, kind, token in _tokens(text):  # noqa: B007 - `place` is for the error below
+        for place, kind, token in _tokens(text, start):  # noqa: B007 - `place` is for the error below
             reader.read(kind, token)
     except ValueError as error:
         near = text[max(0, place - 20) : place + 20]
         raise ValueError(f"cannot read character {place} of {near!r}: {error}") from None
-    return assemble(reader.result.shape, reader.result.parameters, len(names))
+    result = reader.result
+    return assemble(result.shape, result.parameters, len(names), result.definitions)
 
 
 def quote(name: str) -> str:
@@ -55,8 +64,8 @@ def quote(name: str) -> str:
     return name if is_plain else "`" + name.replace("`", "``") + "`"
 
 
-def _tokens(text: str) -> Iterator[tuple[int, str, str]]:
-    for match in _TOKEN.finditer(text):
+def _tokens(text: str, start: int) -> Iterator[tuple[int, str, str]]:
+    for match in _TOKEN.finditer(text, start):
         kind = str(match.lastgroup)
         yield match.start(), kind, match[kind]
     yield len(text), "end", ""
@@ -71,7 +80,13 @@ class _Bracket:
 
 
 class _Reader:
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(
+        self,
+        names: Sequence[str],
+        operators: Vocabulary,
+        on_unknown: Callable[[str], Program] | None,
+    ) -> None:
+        self._operators, self._on_unknown = operators, on_unknown
         self._inputs = {name: index for index, name in enumerate(names)}
         self._operands: list[Program] = []
         self._pending: list[str | _Bracket] = []
@@ -90,8 +105,8 @@ class _Reader:
 
     def _read_operand(self, kind: str, token: str) -> None:
         match kind, token:
-            case "call", _ if token not in OPERATORS:
-                raise ValueError(f"unknown function {token!r}. {suggest(token, OPERATORS)}")
+            case "call", _ if token not in self._operators:
+                raise ValueError(f"unknown function {token!r}. {suggest(token, self._operators)}")
             case "call", _:
                 self._pending.append(_Bracket(token, len(self._operands)))
             case "mark", "(":
@@ -135,6 +150,8 @@ class _Reader:
             return variable(self._inputs[name], len(self._inputs))
         if name == "pi":
             return assemble(PI, (), 0)
+        if self._on_unknown:
+            return self._on_unknown(name)
         hint = suggest(name, self._inputs) if self._inputs else "List the inputs in `names`."
         raise ValueError(f"unknown input {name!r}. {hint}")
 
@@ -155,7 +172,7 @@ class _Reader:
 
     def _call(self, bracket: _Bracket) -> None:
         given = len(self._operands) - bracket.operands_before
-        wanted = OPERATORS[bracket.function].arity if bracket.function else 1
+        wanted = self._operators[bracket.function].arity if bracket.function else 1
         if given != wanted:
             raise ValueError(
                 f"{bracket.function or 'a bracket'} takes {wanted}, not {given} values."
@@ -164,17 +181,18 @@ class _Reader:
             self._apply(bracket.function)
 
     def _apply(self, name: str) -> None:
-        arguments = [self._operands.pop() for _ in range(OPERATORS[name].arity)][::-1]
-        self._operands.append(_node(name, arguments))
+        operator = self._operators[name]
+        arguments = [self._operands.pop() for _ in range(operator.arity)][::-1]
+        self._operands.append(_node(operator, arguments))
         check_size(len(self._operands[-1]))
 
 
-def _node(name: str, arguments: list[Program]) -> Program:
+def _node(operator: Operator, arguments: list[Program]) -> Program:
     """Apply an operator. `-3` and `x**2` count as written: one number, and one operation."""
-    last = arguments[-1]
+    name, last = operator.name, arguments[-1]
     if name == "pow" and last in _POWERS:
         return apply(_POWERS[last], arguments[0])
     if name == "neg" and len(last) == 1 and last.shape != PI and input_index(last.shape) is None:
         value = last.parameters[0] if last.shape == PARAMETER else literal_value(last.shape)
         return as_program(-value)
-    return apply(name, *arguments)
+    return apply(operator, *arguments)

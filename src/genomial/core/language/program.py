@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import isfinite
 from typing import TypeVar
 
 from genomial.core.language.alphabet import (
     ARITY,
-    MAX_INPUTS,
     MAX_LITERAL,
+    MOST_OWN,
     OPERATOR,
     PARAMETER,
     PI,
@@ -20,21 +20,22 @@ from genomial.core.language.alphabet import (
     input_symbol,
     literal_symbol,
     literal_value,
+    own_symbol,
 )
-from genomial.core.language.operators import Operator
-from genomial.core.suggestions import suggest
+from genomial.core.language.operators import OPERATORS, Definitions, Operator
 
 T = TypeVar("T")
 
 MAX_NODES = 10_000
 
 
-@dataclass(frozen=True, slots=True, init=False, repr=False)
+@dataclass(frozen=True, slots=True, init=False, repr=False, eq=False)
 class Program:
     """A formula over numbered inputs.
 
     In its prefix text `$0` is the first input. A number with a point or an exponent is a
-    parameter, which fitting moves. A whole number or `pi` is a literal, part of the shape.
+    parameter, which fitting moves. A whole number or `pi` is a literal, part of the shape. The
+    definitions of the user's own operators come first, each ended by a semicolon.
 
     >>> mean = Program("div add $0 $1 2.0", 2)
     >>> mean.subtree(1)
@@ -46,34 +47,60 @@ class Program:
         shape: One character for each node. Programs that differ only in parameters share it.
         parameters: The parameters' values, in prefix order.
         n_inputs: How many inputs a row has. The program need not use them all.
+        definitions: The user's own operators that it uses.
     """
 
     shape: str
     parameters: tuple[float, ...]
     n_inputs: int
+    definitions: Definitions
 
     def __init__(self, text: str, n_inputs: int) -> None:
+        from genomial.core.language.prefix import read_prefix  # which builds on this module
+
         if not isinstance(text, str) or not hasattr(n_inputs, "__index__"):
             raise TypeError("Program takes prefix text and a count: Program('add $0 $1', 2).")
-        if not 0 <= n_inputs <= MAX_INPUTS:
-            raise ValueError(f"n_inputs must be from 0 to {MAX_INPUTS:,}, not {n_inputs}.")
-        read = _read_prefix(text.split(), n_inputs)
+        read = read_prefix(text, n_inputs)
         _set_shape(self, read.shape)
         _set_parameters(self, read.parameters)
         _set_n_inputs(self, int(n_inputs))
+        _set_definitions(self, read.definitions)
 
     def __len__(self) -> int:
         return len(self.shape)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Program) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
     def __str__(self) -> str:
-        parameters = iter(self.parameters)
-        return " ".join(
-            repr(next(parameters)) if symbol == PARAMETER else _word(symbol)
-            for symbol in self.shape
-        )
+        return "; ".join([*self.sources, " ".join(self.words)])
 
     def __repr__(self) -> str:
         return f"Program({str(self)!r}, {self.n_inputs})"
+
+    @property
+    def sources(self) -> list[str]:
+        """The text of each definition that it needs."""
+        return list(dict.fromkeys(line for each in self.definitions for line in each.source))
+
+    @property
+    def words(self) -> list[str]:
+        """Each node's prefix text."""
+        parameters, operators = iter(self.parameters), self.operators
+        return [
+            repr(next(parameters)) if symbol == PARAMETER else _word(symbol, operators)
+            for symbol in self.shape
+        ]
+
+    @property
+    def operators(self) -> dict[str, Operator]:
+        """What the symbols of operators in its shape stand for."""
+        if not self.definitions:
+            return OPERATOR
+        return OPERATOR | {each.symbol: each for each in self.definitions}
 
     @property
     def inputs(self) -> tuple[int, ...]:
@@ -102,7 +129,8 @@ class Program:
 
     def subtree(self, node: int) -> Program:
         end, first, last = self._span(node)
-        return assemble(self.shape[node:end], self.parameters[first:last], self.n_inputs)
+        shape, parameters = self.shape[node:end], self.parameters[first:last]
+        return assemble(shape, parameters, self.n_inputs, self.definitions)
 
     def without_coefficient(self, node: int = 0) -> Program:
         """The subtree at `node`, less the parameter that multiplies it, if there is one."""
@@ -113,17 +141,21 @@ class Program:
         """The same program with `graft` in place of the subtree at `node`."""
         graft = as_program(graft)
         end, first, last = self._span(node)
+        shape, definitions = graft.shape, self.definitions
+        if graft.definitions:
+            (_, shape), definitions = in_common([self, graft])
         return assemble(
-            self.shape[:node] + graft.shape + self.shape[end:],
+            self.shape[:node] + shape + self.shape[end:],
             self.parameters[:first] + graft.parameters + self.parameters[last:],
             max(self.n_inputs, graft.n_inputs),
+            definitions,
         )
 
     def with_parameters(self, values: Iterable[float]) -> Program:
         parameters = tuple(map(float, values))
         if len(parameters) != len(self.parameters):
             raise ValueError(f"expected {len(self.parameters)} values, not {len(parameters)}.")
-        return assemble(self.shape, parameters, self.n_inputs)
+        return assemble(self.shape, parameters, self.n_inputs, self.definitions)
 
     def rounded(self, digits: int) -> Program:
         """With its parameters cut to this many significant digits."""
@@ -141,17 +173,17 @@ class Program:
         `on_number` gets a `float` for a parameter and an `int` for a literal. `on_operator` gets
         the `Operator` and its arguments' results. Pi becomes `on_pi`, or else a plain number.
         """
-        parameters = list(self.parameters)
+        parameters, operators = list(self.parameters), self.operators
         stack: list[T] = []
         for symbol in reversed(self.shape):
             arity = ARITY.get(symbol)
             if arity == 2:
                 first = stack.pop()
-                stack[-1] = on_operator(OPERATOR[symbol], first, stack[-1])
+                stack[-1] = on_operator(operators[symbol], first, stack[-1])
             elif arity == 1:
-                stack[-1] = on_operator(OPERATOR[symbol], stack[-1])
+                stack[-1] = on_operator(operators[symbol], stack[-1])
             elif arity:
-                stack[-arity:] = [on_operator(OPERATOR[symbol], *stack[: -arity - 1 : -1])]
+                stack[-arity:] = [on_operator(operators[symbol], *stack[: -arity - 1 : -1])]
             elif symbol == PARAMETER:
                 stack.append(on_number(parameters.pop()))
             elif (index := input_index(symbol)) is not None:
@@ -183,6 +215,11 @@ class Program:
     def __rtruediv__(self, other: float) -> Program:
         return apply("div", other, self)
 
+    def _identity(self) -> tuple[object, ...]:
+        """Which slots its own operators have does not matter."""
+        shape = (*self.words, *self.definitions) if self.definitions else self.shape
+        return shape, self.parameters, self.n_inputs
+
     def _span(self, node: int) -> tuple[int, int, int]:
         """Where a subtree ends in the shape, and where its parameters start and end."""
         end = subtree_ends(self.shape)[node]
@@ -191,18 +228,43 @@ class Program:
 
 
 # The slots' own setters pass the frozen guard, at half the cost of `object.__setattr__`.
-_set_shape, _set_parameters, _set_n_inputs = (
-    vars(Program)[slot].__set__ for slot in ("shape", "parameters", "n_inputs")
+_set_shape, _set_parameters, _set_n_inputs, _set_definitions = (
+    vars(Program)[slot].__set__ for slot in ("shape", "parameters", "n_inputs", "definitions")
 )
 
 
-def assemble(shape: str, parameters: tuple[float, ...], n_inputs: int) -> Program:
+def assemble(
+    shape: str, parameters: tuple[float, ...], n_inputs: int, definitions: Definitions = ()
+) -> Program:
     """A program from parts that the caller knows to be well formed."""
+    if definitions:
+        used = [each for each in definitions if each.symbol in shape]
+        definitions = tuple(sorted(used, key=lambda each: each.name))
+        if len({each.name for each in used}) < len(used):
+            raise ValueError("two different operators of one name would meet here. Rename one.")
     program = object.__new__(Program)
     _set_shape(program, shape)
     _set_parameters(program, parameters)
     _set_n_inputs(program, n_inputs)
+    _set_definitions(program, definitions)
     return program
+
+
+def in_common(
+    programs: Sequence[Program], definitions: Definitions = ()
+) -> tuple[list[str], Definitions]:
+    """Their shapes over one set of definitions, which starts with those given.
+
+    Within a search they agree already. Programs from elsewhere may use one slot for two things.
+    """
+    shapes, taken = [], {each.symbol: each for each in definitions}
+    for program in programs:
+        moves = {}
+        for own in program.definitions:
+            if taken.get(own.symbol) is not own:
+                moves[ord(own.symbol)] = _slot_for(own, taken)
+        shapes.append(program.shape.translate(moves) if moves else program.shape)
+    return shapes, tuple(taken.values())
 
 
 def variable(index: int, n_inputs: int) -> Program:
@@ -218,9 +280,11 @@ def as_program(value: Program | float) -> Program:
     return assemble(PARAMETER, (float(value),), 0)
 
 
-def apply(name: str, *arguments: Program | float) -> Program:
-    """The operator `name` on its arguments."""
-    shape, n_inputs = SYMBOL[name], 0
+def apply(operator: Operator | str, *arguments: Program | float) -> Program:
+    """An operator, or the built-in one of that name, on its arguments."""
+    if isinstance(operator, str):
+        operator = OPERATORS[operator]
+    shape, n_inputs, has_own = operator.symbol, 0, bool(operator.source)
     parameters: tuple[float, ...] = ()
     for argument in arguments:
         if type(argument) is float:  # the search builds thousands of these in a generation
@@ -232,16 +296,18 @@ def apply(name: str, *arguments: Program | float) -> Program:
         parameters += each.parameters
         if each.n_inputs > n_inputs:
             n_inputs = each.n_inputs
-    return assemble(shape, parameters, n_inputs)
+        if each.definitions:
+            has_own = True
+    if not has_own:
+        return assemble(shape, parameters, n_inputs)
+    own = (operator,) if operator.source else ()
+    shapes, definitions = in_common(list(map(as_program, arguments)), own)
+    return assemble(operator.symbol + "".join(shapes), parameters, n_inputs, definitions)
 
 
 def substitute(program: Program, inputs: Callable[[int], Program]) -> Program:
     """Put `inputs(i)` wherever the program has input `i`."""
-
-    def rebuild(operator: Operator, *arguments: Program) -> Program:
-        return apply(operator.name, *arguments)
-
-    result = program.fold(inputs, as_program, rebuild, assemble(PI, (), 0))
+    result = program.fold(inputs, as_program, apply, assemble(PI, (), 0))
     return result if program.inputs else program
 
 
@@ -271,38 +337,21 @@ def check_size(nodes: int) -> None:
         raise ValueError(f"a formula may have at most {MAX_NODES:,} nodes. Split this one up.")
 
 
-def _word(symbol: str) -> str:
-    if symbol in OPERATOR:
-        return OPERATOR[symbol].name
+def _word(symbol: str, operators: dict[str, Operator]) -> str:
+    if symbol in operators:
+        return operators[symbol].name
     if (index := input_index(symbol)) is not None:
         return f"${index}"
     return "pi" if symbol == PI else str(literal_value(symbol))
 
 
-def _read_word(word: str, n_inputs: int) -> Program:
-    if word in SYMBOL or word == "pi":
-        return assemble(SYMBOL.get(word, PI), (), 0)
-    if word[0] == "$" and word[1:].isdecimal():
-        if int(word[1:]) >= n_inputs:
-            raise ValueError(f"there is no input {word}: the {n_inputs} inputs count from $0.")
-        return variable(int(word[1:]), n_inputs)
-    if word[0] in "+-.0123456789":
-        return read_number(word)
-    raise ValueError(f"unknown operator {word!r}. {suggest(word, SYMBOL)}")
-
-
-def _read_prefix(words: list[str], n_inputs: int) -> Program:
-    check_size(len(words))
-    nodes, missing = [], 1
-    for place, word in enumerate(words):
-        try:
-            if not missing:
-                raise ValueError(f"the program is complete before {word!r}. Remove the rest.")
-            nodes.append(_read_word(word, n_inputs))
-        except ValueError as error:
-            raise ValueError(f"text, word {place}: {error}") from None
-        missing += ARITY.get(nodes[-1].shape, 0) - 1
-    if missing:
-        raise ValueError(f"text ends too early: add {missing} more input(s) or number(s).")
-    parameters = tuple(value for node in nodes for value in node.parameters)
-    return assemble("".join(node.shape for node in nodes), parameters, n_inputs)
+def _slot_for(own: Operator, taken: dict[str, Operator]) -> str:
+    """The symbol that it has among those taken, or else a free one, which it then takes."""
+    for symbol, other in taken.items():
+        if other == own:
+            return symbol
+    for symbol in (own.symbol, *(own_symbol(slot, own.arity) for slot in range(MOST_OWN))):
+        if symbol not in taken:
+            taken[symbol] = own if symbol == own.symbol else replace(own, symbol=symbol)
+            return symbol
+    raise ValueError(f"these programs use over {MOST_OWN} definitions. Take fewer at a time.")

@@ -12,7 +12,7 @@ from genomial.core.language.algebra import Number, Product, Sum, merge, scaled
 from genomial.core.language.alphabet import SYMBOL
 from genomial.core.language.complexity import complexity
 from genomial.core.language.parsing import parse
-from genomial.core.language.program import Program, assemble, substitute
+from genomial.core.language.program import Program, substitute
 from genomial.core.language.textbook import Textbook, count_digits
 
 _SUMS = SYMBOL["add"] + SYMBOL["sub"]
@@ -82,7 +82,7 @@ def _neighbours(program: Program, algebra: Textbook) -> Iterator[Program]:
             with suppress(ArithmeticError, ValueError):  # a number has left the literals' range
                 total = algebra.read(program.subtree(node))
                 for form in (_factored if len(total) > 1 else _multiplied_out)(total, algebra):
-                    yield program.replace(node, assemble(*algebra.write_sum(form), 0))
+                    yield program.replace(node, algebra.program(algebra.write_sum(form)))
 
 
 def _factored(total: Sum, algebra: Textbook) -> Iterator[Sum]:

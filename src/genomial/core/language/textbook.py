@@ -24,7 +24,7 @@ from genomial.core.language.algebra import (
 )
 from genomial.core.language.alphabet import PI, SYMBOL, is_whole, literal_value
 from genomial.core.language.operators import OPERATORS, Operator
-from genomial.core.language.program import Program, as_program, assemble
+from genomial.core.language.program import Program, as_program
 
 _HALF = Fraction(1, 2)
 _HALF_TURN: Product = (((PI, ()), 1),)
@@ -40,9 +40,9 @@ class Textbook(Algebra):
     `sign_of` tells a piece's sign on the data: 1, -1, or 0 if it has both.
     """
 
-    def __init__(self, operators: Collection[str], sign_of: Callable[[Piece], int]) -> None:
+    def __init__(self, operators: Collection[str], sign_of: Callable[[Program], int]) -> None:
         super().__init__(operators)
-        self.sign_of = cache(sign_of)
+        self.sign_of = cache(lambda piece: sign_of(self.program(piece)))
         self.sums: dict[Piece, Sum] = {}  # what each bracket holds
 
     def combine(self, operator: Operator, a: Sum, b: Sum | None = None, *rest: Sum) -> Sum:
@@ -77,7 +77,7 @@ class Textbook(Algebra):
         return tuple(factors)
 
     def _arguments_of(self, piece: Piece) -> list[Sum]:
-        call = assemble(*piece, 0)
+        call = self.program(piece)
         return [self.read(call.subtree(node)) for node in call.children(0)]
 
     def read(self, program: Program) -> Sum:
@@ -119,7 +119,7 @@ class Textbook(Algebra):
             a, sign = a | {_HALF_TURN: angle - turns}, (-1) ** (turns % 2)
         if name in _PARITIES and max((c for product, c in a.items() if product), default=0) < 0:
             a, sign = scaled(a, -1), sign * _PARITIES[name]
-        return scaled(super()._call(OPERATORS[name], a), sign)
+        return scaled(super()._call(OPERATORS.get(name, operator), a), sign)
 
     def _as_term(self, a: Sum) -> tuple[Product, Number]:
         """A bracket is positive if it can be."""

@@ -11,16 +11,17 @@ from genomial.core.arrays import Floats, Indices
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.alphabet import (
-    OPERATOR,
     PARAMETER,
     PI,
     SYMBOL,
+    by_code,
     is_whole,
     literal_symbol,
 )
 from genomial.core.language.program import Program, apply, as_program, variable
 from genomial.core.language.rearranging import count_riddles, effort_to_read
 from genomial.core.language.simplify import simplify
+from genomial.core.search.problem import Problem
 
 # Prices, in units of one row's squared error.
 _PER_LINEAR_NODE, _PER_NODE, _PER_CURVE, _PER_PARAMETER = 0.5, 1, 6, 2
@@ -32,29 +33,31 @@ _MOST_PER_ROW = 0.25  # caps that price, so that a dozen rows can still show a c
 # count they are believed only by a power of their number, and up to a limit.
 _FULLY_BELIEVED, _BELIEF, _MOST_BELIEVED = 1_000, 0.6, 5_000
 _SIGNS = literal_symbol(1), literal_symbol(-1)
-_IS_CURVE = np.array([*(op.name not in ("add", "sub", "neg") for op in OPERATOR.values()), False])
+_IS_CURVE = by_code(lambda symbol: symbol not in map(SYMBOL.get, ("add", "sub", "neg")), False)
 
 
 def choose(
-    programs: Sequence[Program], errors: Sequence[float], training: Objective, doubt: float = 1
+    programs: Sequence[Program], errors: Sequence[float], problem: Problem, doubt: float = 1
 ) -> int:
     """The place of the formula that best trades error against size."""
-    return int(scores(programs, errors, training, doubt).argmin())
+    return int(scores(programs, errors, problem, doubt).argmin())
 
 
 def scores(
-    programs: Sequence[Program], errors: Sequence[float], training: Objective, doubt: float
+    programs: Sequence[Program], errors: Sequence[float], problem: Problem, doubt: float
 ) -> Floats:
     """rows * log(error**2) plus prices; or, if some are exact, how hard those are to read."""
+    training = problem.objective
     comparable = _comparable(errors, training)
+    surcharges = np.array(list(map(problem.demands.surcharge, programs)))
     if (is_exact := comparable <= training.exact_error).any():  # nothing is left to be wary of
-        return np.where(is_exact, list(map(effort_to_read, programs)), np.inf)
+        return np.where(is_exact, surcharges + list(map(effort_to_read, programs)), np.inf)
     rows = training.effective_rows / doubt
     rows = min(rows, _FULLY_BELIEVED * (rows / _FULLY_BELIEVED) ** _BELIEF, _MOST_BELIEVED)
     parameters = np.array([len(program.parameters) for program in programs])
     riddles = _PER_RIDDLE * np.array(list(map(count_riddles, programs)))
     outlines = list(map(_outline, programs))
-    curves, nodes = count_curves(Batch.of(outlines)), np.array(list(map(len, outlines)))
+    curves, nodes = count_curves(Batch.of(outlines)), surcharges + list(map(len, outlines))
     entry = min(_FOR_ANY_CURVE, _MOST_PER_ROW * rows)
     curved = (
         entry
@@ -92,7 +95,7 @@ def _outline(program: Program) -> Program:
         return as_program(value if abs(value) == 1 else float(value))
 
     inputs = partial(variable, n_inputs=program.n_inputs)
-    return simplify(program.fold(inputs, loosened, lambda op, *parts: apply(op.name, *parts)))
+    return simplify(program.fold(inputs, loosened, apply))
 
 
 def _comparable(errors: Sequence[float], rows: Objective) -> Floats:

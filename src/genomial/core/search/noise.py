@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from genomial.core.arrays import Floats, Mask
-from genomial.core.evaluation.evaluator import Evaluator
 from genomial.core.evaluation.fitting import Pace, fit_parameters
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program
 from genomial.core.products import matmul, weighted_sums
 from genomial.core.search.choice import scores
+from genomial.core.search.problem import Problem
 
 # A row's deviation levels off at one of these shares of the target's RMS. The first is even noise.
 _FLOORS = np.array([1e3, 1, 0.3, 0.1, 1e-2, 1e-3, 1e-4, 1e-6])
@@ -29,23 +29,31 @@ class Noise(NamedTuple):
     Attributes:
         formula: The place of the predictions that it takes for the truth.
         variances: Each row's, up to a factor.
+        floor: The size of target below which they level off.
         is_uneven: Whether it is far likelier than any with even noise.
     """
 
     formula: int
     variances: Floats
+    floor: float
     is_uneven: bool
 
 
 def likeliest_noise(rows: Objective, predictions: Floats) -> Noise:
     """`predictions` has the shape (formulas, rows), and the last is taken for the target's size."""
     sizes = predictions[-1] ** 2
-    variances = sizes / (weighted_sums(sizes, rows.weights) + 1e-300) + _FLOORS[:, None] ** 2
-    misfits = np.log(matmul((rows.target - predictions) ** 2, (rows.weights / variances).T))
+    typical = float(weighted_sums(sizes, rows.weights)) + 1e-300
+    variances = sizes / typical + _FLOORS[:, None] ** 2
+    misfits = np.log(matmul((rows.target - predictions) ** 2, (rows.charges / variances).T))
     misfits += weighted_sums(np.log(variances), rows.weights)
     misfits[np.isnan(misfits)] = np.inf
     formula, floor = divmod(int(misfits.argmin()), len(_FLOORS))
-    return Noise(formula, variances[floor], misfits.min() + _UNEVEN < misfits[:, 0].min())
+    return Noise(
+        formula,
+        variances[floor],
+        float(_FLOORS[floor] * typical**0.5),
+        misfits.min() + _UNEVEN < misfits[:, 0].min(),
+    )
 
 
 def doubt_in(rows: Objective, truth: Floats) -> float:
@@ -53,17 +61,18 @@ def doubt_in(rows: Objective, truth: Floats) -> float:
 
     Noise that grows with the target lies just where a formula can most easily be bent to fit it.
     """
-    misses, sizes = rows.weights * (rows.target - truth) ** 2, rows.weights * truth**2
+    misses, sizes = rows.charges * (rows.target - truth) ** 2, rows.charges * truth**2
     overlap = len(rows) * weighted_sums(misses / misses.sum(), sizes / sizes.sum())
     return float(np.nan_to_num(overlap).clip(1, _MOST_DOUBT))
 
 
-def are_bent(
-    programs: Sequence[Program], noise: Noise, rows: Objective, evaluator: Evaluator
-) -> Mask:
+def are_bent(programs: Sequence[Program], noise: Noise, rows: Objective, problem: Problem) -> Mask:
     """Which owe their fit to a few noisy rows: with fair weights, a smaller one does better."""
     weights = rows.weights / noise.variances
     reweighted = replace(rows, weights=weights / weights.sum())
-    errors = fit_parameters(programs, reweighted, evaluator, _REFIT).errors.tolist()
-    fair, sizes = scores(programs, errors, rows, doubt=1), np.array(list(map(len, programs)))
+    errors = fit_parameters(programs, reweighted, problem.evaluator, _REFIT).errors.tolist()
+    fair, sizes = (
+        scores(programs, errors, replace(problem, objective=rows), doubt=1),
+        np.array(list(map(len, programs))),
+    )
     return np.asarray(((sizes < sizes[:, None]) & (fair < fair[:, None])).any(axis=1))

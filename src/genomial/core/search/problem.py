@@ -8,13 +8,26 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from genomial.core.arrays import Floats
-from genomial.core.evaluation.evaluator import Evaluator
+from genomial.core.arrays import Floats, Mask
+from genomial.core.evaluation.evaluator import Batch, Evaluator
 from genomial.core.evaluation.objective import Objective
-from genomial.core.language.alphabet import OPERATOR, input_symbol
+from genomial.core.language.alphabet import input_symbol
 from genomial.core.language.complexity import complexity
-from genomial.core.language.program import Program, assemble, substitute, variable
+from genomial.core.language.definitions import written_out, written_size
+from genomial.core.language.operators import Vocabulary
+from genomial.core.language.program import (
+    MAX_NODES,
+    Program,
+    as_program,
+    assemble,
+    in_common,
+    substitute,
+    variable,
+)
 from genomial.core.language.simplify import simplify
+from genomial.core.language.vocabulary import in_order, own_operators, read_vocabulary
+from genomial.core.search.demands import NO_DEMANDS, Demands
+from genomial.core.search.monotony import is_proved, never_fall, sweeps
 from genomial.core.search.sampling import (
     MOST_SAMPLED,
     Sampler,
@@ -41,42 +54,68 @@ class Problem:
 
     Attributes:
         objective: All the training rows.
-        operators: The names of the operators that formulas may use.
+        entries: The names and definitions of the operators that formulas may use.
         max_size: The most nodes in a formula.
         evaluator: The backend.
         origins: For each further input, the column that it shifts and by how much.
         sampler: Draws the rows that a search works on.
         probes: Points in and a little beyond the data, where formulas must behave. (inputs, points)
         outliers: Points well beyond the data, where it is better if they do. (inputs, points)
+        demands: What else the user asks of a formula.
+        box: Each column's least and greatest value, within which trends must hold. (columns, 2)
+        sweeps: Points at which trends are tested before they are proved. (inputs, points)
     """
 
     objective: Objective
-    operators: tuple[str, ...]
+    entries: tuple[str, ...]
     max_size: int
     evaluator: Evaluator
     origins: Origins
     sampler: Sampler
     probes: Floats
     outliers: Floats
+    demands: Demands
+    box: Floats
+    sweeps: Floats
     _samples: dict[int, Objective] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(
         cls,
         objective: Objective,
-        operators: tuple[str, ...],
+        entries: tuple[str, ...],
         max_size: int,
         evaluator: Evaluator,
         rng: Generator,
+        demands: Demands = NO_DEMANDS,
+        box: Floats | None = None,
     ) -> Problem:
         columns = objective.columns
         origins = _origins(columns)
+        box = box_of(columns) if box is None else box
         extremes = extreme_rows(objective)
         sampler = Sampler.of(objective.weights, extremes, rng)
         probes = _with_shifted(probe_points(columns, extremes, rng), origins)
         outliers = _with_shifted(outlier_points(columns, rng), origins)
-        operators = tuple(sorted({"add", "mul", *operators}))
-        return cls(objective, operators, max_size, evaluator, origins, sampler, probes, outliers)
+        entries = in_order(["add", "mul", *entries])
+        swept = _with_shifted(sweeps(box, demands.trends, rng), origins)
+        return cls(
+            objective,
+            entries,
+            max_size,
+            evaluator,
+            origins,
+            sampler,
+            probes,
+            outliers,
+            demands,
+            box,
+            swept,
+        )
+
+    @cached_property
+    def operators(self) -> Vocabulary:
+        return read_vocabulary(self.entries)
 
     @property
     def n_inputs(self) -> int:
@@ -108,12 +147,22 @@ class Problem:
         return len(self._final_shape(program))
 
     def complexity(self, program: Program) -> int:
-        """How much there is to read, once it is written over the table's own columns."""
+        """How much there is to read or to run, once it is written over the table's own columns."""
+        if self.demands.is_thrifty:
+            return self.size(program) + self.demands.surcharge(program)
         return complexity(self._final_shape(program))
 
     def allows(self, program: Program) -> bool:
-        used = {OPERATOR[symbol].name for symbol in program.shape if symbol in OPERATOR}
-        return self.size(program) <= self.max_size and used <= set(self.operators)
+        used = map(program.operators.get, set(program.shape))
+        is_known = all(each == self.operators.get(each.name) for each in used if each)
+        return is_known and self.size(program) <= self.max_size
+
+    def may_keep_trends(self, batch: Batch) -> Mask:
+        return never_fall(self.evaluator.values(batch, self.sweeps))
+
+    def keeps_trends(self, program: Program) -> bool:
+        trends = self.demands.trends
+        return not trends or is_proved(self.over_table(program), self.box, trends)
 
     def over_table(self, program: Program) -> Program:
         """The same formula over the table's own columns."""
@@ -126,7 +175,7 @@ class Problem:
             return variable(column, count) + -origin
 
         written = substitute(program, spell_out) if self.origins else program
-        return assemble(written.shape, written.parameters, count)
+        return assemble(written.shape, written.parameters, count, written.definitions)
 
     def adopt(self, program: Program, origins: Origins) -> Program:
         """A formula from a problem with the same columns and those origins, over these inputs."""
@@ -140,7 +189,14 @@ class Problem:
             place, origin = own.get(column, (column, 0.0))
             return variable(place, self.n_inputs) + (origin - old_origin)
 
-        return simplify(substitute(program, translate), self.operators)
+        return simplify(substitute(self.spelt(program), translate), self.operators)
+
+    def spelt(self, program: Program) -> Program:
+        """With this problem's symbols for the user's own operators, or else with their meanings."""
+        if any(own != self.operators.get(own.name) for own in program.definitions):
+            program = written_out(program) if written_size(program) < MAX_NODES else as_program(0)
+        (shape,), definitions = in_common([program], own_operators(self.operators))
+        return assemble(shape, program.parameters, program.n_inputs, definitions)
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker draws its samples sooner than it could be sent them."""
@@ -153,6 +209,10 @@ class Problem:
     def _spelt_out(self) -> dict[int, str]:
         shifted = range(len(self.objective.columns), self.n_inputs)
         return {ord(input_symbol(i)): self.over_table(variable(i, 0)).shape for i in shifted}
+
+
+def box_of(columns: Floats) -> Floats:
+    return np.column_stack([columns.min(axis=1), columns.max(axis=1)])
 
 
 def _origins(columns: Floats) -> Origins:

@@ -11,7 +11,7 @@ from genomial.core.evaluation.objective import Objective
 from genomial.core.language.algebra import Number, Product
 from genomial.core.language.program import Program, assemble
 from genomial.core.search.choice import scores
-from genomial.core.search.guard import well_behaved
+from genomial.core.search.guard import probe, well_behaved
 from genomial.core.search.problem import Problem
 from genomial.core.snapping.snap import snap, textbook_for, tidy
 
@@ -35,12 +35,14 @@ def snap_contenders(
     `errors` are theirs on `rows`, and `overfits` the factors by which new rows would raise them.
     `doubt` is as `doubt_in` gives it.
     """
-    before = scores(programs, np.multiply(errors, overfits).tolist(), problem.objective, doubt)
+    before = scores(programs, np.multiply(errors, overfits).tolist(), problem, doubt)
+    may_be_law = rows.loss.has_statistics and not problem.demands.is_thrifty
     places = [
         place
         for place in np.argsort(before, kind="stable")[:_CONTENDERS].tolist()
         if before[place] < before.min() + _REACH
-        if len(programs[place].parameters) <= _MOST_PARAMETERS or errors[place] <= rows.exact_error
+        if errors[place] <= rows.exact_error
+        or (may_be_law and len(programs[place].parameters) <= _MOST_PARAMETERS)
     ]
     results = list(programs)
     if not places:
@@ -48,7 +50,7 @@ def snap_contenders(
     snapped, foreseen = zip(*(snap(programs[k], errors[k], rows, problem, doubt) for k in places))
     forms = [tidy(program, problem) for program in snapped]
     expected = np.multiply(foreseen, np.take(overfits, places)).tolist()
-    best = int(scores(forms, expected, problem.objective, doubt).argmin())
+    best = int(scores(forms, expected, problem, doubt).argmin())
     effort = _EFFORT_IF_EXACT if foreseen[best] <= rows.exact_error else _EFFORT
     forms[best] = tidy(forms[best], problem, effort)
 
@@ -56,10 +58,11 @@ def snap_contenders(
     batch = Batch.of(forms := [_with_free_coefficients(each, problem) for each in forms])
     measured = rows.error(rows.target - problem.evaluator.values(batch, rows.columns))
     is_safe = measured <= np.maximum(np.multiply(foreseen, _SAME_ERROR), rows.exact_error)
-    ranges = problem.evaluator.ranges(batch, problem.probes)
-    is_safe &= well_behaved(batch, ranges, measured, problem)
+    is_safe &= well_behaved(probe(batch, problem.probes, problem), measured, problem)
     for place, form, safe in zip(places, forms, is_safe):
-        results[place] = form if safe else programs[place]
+        is_dearer = problem.complexity(form) > problem.complexity(programs[place])
+        if safe and not (is_dearer and problem.demands.is_thrifty):
+            results[place] = form
     return results
 
 
@@ -73,5 +76,5 @@ def _with_free_coefficients(program: Program, problem: Problem) -> Program:
 
     algebra = textbook_for(problem)
     terms = {product: loosened(product, c) for product, c in algebra.read(program).items()}
-    freed = assemble(*algebra.write_sum(terms), program.n_inputs)
+    freed = algebra.program(algebra.write_sum(terms), program.n_inputs)
     return freed if len(freed) <= len(program) and problem.allows(freed) else program

@@ -7,7 +7,6 @@ by d * C[k] / C[k, k]. That holds only nearby, so a long move is checked by a ne
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -16,7 +15,7 @@ import numpy as np
 from genomial.core.arrays import Floats, Mask
 from genomial.core.evaluation.evaluator import Batch, Evaluator
 from genomial.core.evaluation.fitting import Pace, fit_parameters, whiten
-from genomial.core.evaluation.losses import LOSSES
+from genomial.core.evaluation.leverage import plain_curvatures
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program
 
@@ -91,8 +90,7 @@ def _free(settled: Settled) -> Mask:
 def _inverse_curvature(
     program: Program, is_free: Mask, rows: Objective, evaluator: Evaluator
 ) -> Floats:
-    plain = replace(rows, loss=LOSSES["squared"])
-    curvature = evaluator.normal_equations(Batch.of([program]), plain, np.ones(1)).curvatures[0]
+    curvature = plain_curvatures(Batch.of([program]), rows, evaluator)[0]
     factor = whiten(curvature * np.outer(is_free, is_free))
     return factor.T @ factor
 

@@ -7,9 +7,8 @@ from functools import partial
 
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import values_of
-from genomial.core.language.algebra import Piece
 from genomial.core.language.alphabet import OPERATOR, PARAMETER
-from genomial.core.language.program import Program, assemble
+from genomial.core.language.program import Program
 from genomial.core.language.rearranging import rearrange
 from genomial.core.language.textbook import Textbook
 from genomial.core.search.problem import Problem
@@ -56,8 +55,8 @@ def tidy(program: Program, problem: Problem, effort: int = 0) -> Program:
 def textbook_for(problem: Problem) -> Textbook:
     columns = problem.sample(_SIGN_ROWS).columns
 
-    def sign_of(piece: Piece) -> int:
-        values = values_of(assemble(*piece, len(columns)), columns)
+    def sign_of(piece: Program) -> int:
+        values = values_of(piece, columns)
         return int(values.min() > 0) - int(values.max() < 0)
 
     return Textbook(problem.operators, sign_of)

@@ -12,10 +12,10 @@ import numpy as np
 
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch
-from genomial.core.guided.curves import curve_names, describe, random_curve
+from genomial.core.guided.curves import curves_among, describe, random_curve
 from genomial.core.guided.edits.workshop import Child, Workshop
 from genomial.core.guided.parent import Parent
-from genomial.core.language.alphabet import OPERATOR
+from genomial.core.language.operators import Operator
 from genomial.core.language.program import variable
 from genomial.core.products import matmul
 
@@ -27,13 +27,13 @@ _ARGUMENT = variable(0, 1)
 
 
 def bend(parents: Sequence[Parent], shop: Workshop) -> Iterator[Child]:
-    if names := curve_names(shop.problem.operators):
+    if operators := curves_among(shop.problem.operators):
         for parent in parents:
             nodes = shop.some(parent.branches, _NODES_PER_BEND * shop.settings.bends)
             weights = parent.adjoints[nodes] ** 2
             weights /= weights.sum(axis=1, keepdims=True) + 1e-300
             for k in np.argsort(-_gain_of_squaring(parent, nodes, weights))[: shop.settings.bends]:
-                yield from _bent(parent, nodes[k], weights[k], names, shop)
+                yield from _bent(parent, nodes[k], weights[k], operators, shop)
 
 
 def _gain_of_squaring(parent: Parent, nodes: list[int], weights: Floats) -> Floats:
@@ -49,17 +49,17 @@ def _gain_of_squaring(parent: Parent, nodes: list[int], weights: Floats) -> Floa
 
 
 def _bent(
-    parent: Parent, node: int, weights: Floats, names: list[str], shop: Workshop
+    parent: Parent, node: int, weights: Floats, operators: list[Operator], shop: Workshop
 ) -> Iterator[Child]:
-    operator = OPERATOR.get(parent.program.shape[node])
-    is_curve = operator is not None and operator.name in names and node + 1 in parent.branches
+    operator = parent.program.operators.get(parent.program.shape[node])
+    is_curve = operator in operators and node + 1 in parent.branches
     is_traded = is_curve and shop.dice.random() < 0.5
     inner = node + 1 if is_traded else node
     column = parent.values[inner, None]
     for part in describe([_ARGUMENT], column):
         curves = [
-            random_curve(shop.dice, name, part)
-            for name in shop.dice.choices(names, k=_CURVES_PER_BEND)
+            random_curve(shop.dice, each, part)
+            for each in shop.dice.choices(operators, k=_CURVES_PER_BEND)
         ]
         curves += [_ARGUMENT] * is_traded
         new = shop.problem.evaluator.values(Batch.of(curves), column)

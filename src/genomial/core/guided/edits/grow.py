@@ -80,7 +80,7 @@ def _best_grafts(
     """`pull` is z.r / |r| and `length` is |z|**2, for every site and gene."""
     library = shop.library
     value = (library.complexities + 3.0) ** -shop.dice.choice(_THRIFT)
-    value[library.complexities >= shop.max_size - parent.elite.size] = 0
+    value[library.sizes >= shop.max_size - parent.elite.size] = 0
     rough_gain = pull**2 / (length * _novelty(parent, sites, shop) + 1e-30)
     site, gene = _best_of_each_row(
         _worth(rough_gain) * value.astype(np.float32), 2 * shop.settings.sites

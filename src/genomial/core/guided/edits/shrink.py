@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
@@ -54,7 +54,7 @@ def pin(parents: Sequence[Parent], shop: Workshop) -> Iterator[Child]:
             yield Child(parent, program, spare=2)
 
 
-def _goals(value: float, above: str, operators: Sequence[str]) -> tuple[int, ...]:
+def _goals(value: float, above: str, operators: Collection[str]) -> tuple[int, ...]:
     if above == SYMBOL["mul"]:
         return 0, 1 if value > 0 else -1
     if above == SYMBOL["pow"]:

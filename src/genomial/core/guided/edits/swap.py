@@ -91,7 +91,9 @@ def _fill(gap: _Gap, projection: Floats, length: Floats, shop: Workshop) -> Iter
     luck = library.luck - shape_luck(Batch.of([old]), shop.problem.n_inputs)
     shortfall = shop.shortfall(parent, added + 1, luck, np.maximum(left, 1e-9))
     is_no_change = (abs(left - 1) < _NO_CHANGE) & (added >= -2)
-    shortfall[is_no_change | (added > shop.max_size - parent.elite.size)] = np.inf
+    shortfall[is_no_change | (library.sizes - len(old) > shop.max_size - parent.elite.size)] = (
+        np.inf
+    )
     for gene in np.argsort(shortfall)[:_GENES_PER_GAP].tolist():
         if not shortfall[gene] < 1:
             return

@@ -16,6 +16,7 @@ from genomial.core.guided.laws import assembly, sketches, trials
 from genomial.core.guided.laws.recast import VIEWS, Recast
 from genomial.core.guided.laws.reduction import Reduction, reduce_inputs
 from genomial.core.language.program import Program, as_program, variable
+from genomial.core.search.demands import NO_DEMANDS
 from genomial.core.search.problem import Problem
 from genomial.core.snapping.snap import tidy
 
@@ -96,7 +97,7 @@ def _sketch(
     hunt: Hunt, recast: Recast, rows: Objective, problem: Problem, dice: Random, rng: Generator
 ) -> tuple[Hunt, list[Program]]:
     archive, formulas = sketches.advance(
-        hunt.archive, rows, replace(problem, origins=()), dice, rng
+        hunt.archive, rows, replace(problem, origins=(), demands=NO_DEMANDS), dice, rng
     )
     old, new = (min((e.error for e in each), default=np.inf) for each in (hunt.archive, archive))
     rounds = hunt.rounds + 1
@@ -113,7 +114,7 @@ def _restored(formulas: Iterable[Program], recast: Recast, problem: Problem) -> 
 def _recast(view: str, best: Elite, problem: Problem, dice: Random, is_first: bool) -> Recast:
     """Mostly on reduced inputs; but a reduction can be wrong, so at times on the plain ones."""
     sample, pilot, error = problem.sample(_CLEAN_ROWS), best.program, best.fitted_error
-    share = error / (problem.objective.spread + abs(problem.objective.centre))
+    share = error / (problem.objective.spread + problem.objective.level)
     reduction = Reduction(as_program(1), ())
     if pilot.inputs and not is_first and dice.random() < _REDUCING_CHANCE:
         tolerance = min(_MOST_TOLERANCE, share * _TOLERANCE_PER_ERROR ** dice.random())

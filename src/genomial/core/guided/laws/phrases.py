@@ -6,7 +6,7 @@ Only their values are worked out. The few that prove useful are built as program
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -15,8 +15,9 @@ import numpy as np
 
 from genomial.core.arrays import Floats, Indices
 from genomial.core.language.definitions import compute
-from genomial.core.language.operators import OPERATORS
+from genomial.core.language.operators import Operator, Vocabulary
 from genomial.core.language.program import Program, apply, as_program, variable
+from genomial.core.language.vocabulary import own_operators
 from genomial.core.products import weighted_sums
 
 _CALLS = ("square", "sin", "cos", "exp", "log", "sqrt", "tanh", "abs")
@@ -53,22 +54,22 @@ class Phrases(NamedTuple):
 
 
 def enumerate_phrases(
-    columns: Floats, operators: Collection[str], count: int
+    columns: Floats, operators: Vocabulary, count: int
 ) -> tuple[Phrases, Phrases]:
     """About `count` terms for a sum, and as many factors for a product."""
-    products, sums, calls = (
-        [name for name in names if name in operators]
-        for names in (("mul", "div"), ("add", "sub"), _CALLS)
+    products, sums, calls, powers = (
+        [operators[name] for name in names if name in operators]
+        for names in (("mul", "div"), ("add", "sub"), _CALLS, _POWERS)
     )
+    calls += [own for own in own_operators(operators) if own.arity == 1]
     leaves = [as_program(1), *(variable(index, len(columns)) for index in range(len(columns)))]
     ranks = np.array([1.0, *[max(2, len(columns))] * len(columns)])
     simple = Phrases(np.vstack([np.ones(columns.shape[1]), columns]), ranks, leaves.__getitem__)
     for _ in range(_ROUNDS_OF_PRODUCTS):
         simple = _merged(simple, _combined(products, simple, simple, count // 4))
     binomials = _combined(sums, simple, simple, count // 2)
-    arguments = _merged(simple, binomials, _combined(["mul"], binomials, simple, count // 16))
+    arguments = _merged(simple, binomials, _combined(products[:1], binomials, simple, count // 16))
     curves = _called(calls, arguments, count // 3)
-    powers = [name for name in _POWERS if name in operators]
     curves = _merged(curves, _called(powers, curves, count // 40))
     parts = _merged(curves, binomials)
     mixed = _combined(products, parts, _merged(simple, parts), count // 2)
@@ -77,28 +78,32 @@ def enumerate_phrases(
     return _merged(simple, curves, mixed), _merged(parts, brackets)
 
 
-def _combined(names: Sequence[str], first: Phrases, second: Phrases, count: int) -> Phrases:
-    left, right = _simplest_pairs(count // len(names))
+def _combined(
+    operators: Sequence[Operator], first: Phrases, second: Phrases, count: int
+) -> Phrases:
+    left, right = _simplest_pairs(count // len(operators))
     is_there = (left < len(first.ranks)) & (right < len(second.ranks))
     left, right = left[is_there], right[is_there]
     a, b, ranks = first.values[left], second.values[right], first.ranks[left] * second.ranks[right]
 
-    def applied(name: str) -> Phrases:
+    def applied(operator: Operator) -> Phrases:
         def build(k: int) -> Program:
-            return apply(name, first.build(left[k]), second.build(right[k]))
+            return apply(operator, first.build(left[k]), second.build(right[k]))
 
-        return Phrases(compute(OPERATORS[name], a, b), len(names) * ranks, build)
+        return Phrases(compute(operator, a, b), len(operators) * ranks, build)
 
-    return _merged(*map(applied, names))
+    return _merged(*map(applied, operators))
 
 
-def _called(names: Sequence[str], arguments: Phrases, count: int) -> Phrases:
-    def applied(name: str) -> Phrases:
-        values = compute(OPERATORS[name], chosen.values)
-        return Phrases(values, len(names) * chosen.ranks, lambda k: apply(name, chosen.build(k)))
+def _called(operators: Sequence[Operator], arguments: Phrases, count: int) -> Phrases:
+    def applied(operator: Operator) -> Phrases:
+        values = compute(operator, chosen.values)
+        return Phrases(
+            values, len(operators) * chosen.ranks, lambda k: apply(operator, chosen.build(k))
+        )
 
-    chosen = arguments.take(np.arange(min(count // max(1, len(names)), len(arguments.ranks))))
-    return _merged(arguments.take(np.zeros(0, int)), *map(applied, names))
+    chosen = arguments.take(np.arange(min(count // max(1, len(operators)), len(arguments.ranks))))
+    return _merged(arguments.take(np.zeros(0, int)), *map(applied, operators))
 
 
 def _merged(*pools: Phrases) -> Phrases:

@@ -65,7 +65,9 @@ class PowerLaws:
             exponents.append(program.parameters[places.start : places.stop])
             del parameters[places.start - removed : places.stop - removed]
             removed += len(places)
-        return assemble(shape, tuple(parameters), self.n_inputs + len(exponents))
+        return assemble(
+            shape, tuple(parameters), self.n_inputs + len(exponents), program.definitions
+        )
 
     def relax(
         self, program: Program, exponents: Sequence[Sequence[float]], operators: Collection[str]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genomial.core.evaluation.evaluator import Batch
+from genomial.core.evaluation.losses import ABSOLUTE, SQUARED
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import evaluate
 from genomial.core.guided.laws.reduction import Reduction
@@ -63,7 +64,7 @@ class Recast(NamedTuple):
         returned, slopes = problem.evaluator.trace(back, target[None])
         misses = sample.target - pilot
         weights = (
-            sample.weights
+            sample.charges
             * (factor * slopes[-1]) ** 2
             / likeliest_noise(sample, values[:1]).variances
         )
@@ -75,7 +76,8 @@ class Recast(NamedTuple):
         is_kept &= weights > 0
         if is_kept.sum() < max((1 - _MOST_OUTSIDE) * is_clear.sum(), _LEAST_ROWS):
             return None
-        return Objective(columns, target, weights, sample.loss).take(np.flatnonzero(is_kept))
+        loss = ABSOLUTE if sample.loss.is_robust else SQUARED
+        return Objective(columns, target, weights, loss).take(np.flatnonzero(is_kept))
 
     def restore(self, formula: Program) -> Program:
         """From a formula for this table to one for the problem."""

@@ -71,4 +71,4 @@ def _ordinary(settled: Settled, laws: PowerLaws) -> Program:
     def on_number(value: float) -> Program:
         return others.pop() if isinstance(value, float) else as_program(value)
 
-    return laws.collapse(program, []).fold(on_input, on_number, lambda op, *a: apply(op.name, *a))
+    return laws.collapse(program, []).fold(on_input, on_number, apply)
