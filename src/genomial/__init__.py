@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from genomial.lazy import load_name
 
 if TYPE_CHECKING:
+    from genomial import analysis, plots
     from genomial.core.classic.koza import Koza
     from genomial.core.classic.multigene import Multigene
     from genomial.core.classic.nsga2 import NSGA2
@@ -26,9 +27,11 @@ __all__ = [
     "Program",
     "Regressor",
     "Snapshot",
+    "analysis",
     "evaluate",
     "load",
     "merge",
+    "plots",
 ]
 
 # Exports load on first use, so that importing the core brings in nothing but NumPy.
@@ -50,6 +53,8 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name == "__version__":
         return import_module("importlib.metadata").version(__name__)
+    if name in ("analysis", "plots"):
+        return import_module(f"{__name__}.{name}")
     return load_name(__name__, _HOMES, name)
 
 

@@ -24,7 +24,9 @@ from genomial.inputs.losses import read_loss
 from genomial.inputs.tables import check_no_other_columns, default_names
 from genomial.inputs.training import Data, read_data
 from genomial.models.front import Front
+from genomial.models.library import Entry, Library
 from genomial.models.model import Model
+from genomial.models.scores import r_squared
 from genomial.running.backends import BACKENDS, evaluator_named
 from genomial.running.islands import require_joblib
 from genomial.running.loop import Call, run
@@ -160,10 +162,40 @@ class Regressor(Estimator):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the search, without its rows, to one JSON file that `genomial.load` reads."""
         search, target = self._fitted(), saving.as_path(path, "path")
-        stored = search.stored(search.front())
+        stored = replace(search.stored(search.front()), kept=search.library()._with_r2())
         saving.write_search(
             target, saving.SavedSearch(self._arguments(search), self.stop_reason_, stored)
         )
+
+    def report(
+        self,
+        path: str | PathLike[str],
+        X: Any = None,
+        y: Any = None,
+        *,
+        test: tuple[Any, Any] | None = None,
+        title: str = "Formula search",
+    ) -> None:
+        """Write one offline HTML page to explore the front in.
+
+        Args:
+            path: Of the page. The only kind of file that it replaces is an earlier report.
+            X: The rows to plot. The default is the training rows, which a loaded search lacks.
+            y: Their target.
+            test: Further rows, as `(X, y)`, to show beside those.
+            title: The page's heading.
+        """
+        from genomial.reporting.report import Subject, write_report
+
+        search, standing = self._fitted(), self._fitted().standing
+        entries = {place: Entry(model, None, True) for place, model in enumerate(self.front_)}
+        facts = {
+            "strategy": settings.name_of(standing.recipe.strategy),
+            "generations": f"{len(standing.history):,}",
+            "stopped by": self.stop_reason_,
+        }
+        subject = Subject(title, entries, self.model_, search.named_rows(), standing.history, facts)
+        write_report(path, subject, X, y, test)
 
     def predict(self, X: Any) -> Floats:
         """The chosen model's predictions. See `Model.predict`."""
@@ -183,10 +215,7 @@ class Regressor(Estimator):
         predicted = self.predict(X)
         if len(predicted) > len(rows):  # rows of weight 0 do not count
             predicted = predicted[np.ravel(sample_weight) > 0]
-        error = float(rows.error(rows.target - predicted))
-        if not rows.spread:
-            return float(error <= rows.exact_error)
-        return 1 - (error / rows.spread) * (error / rows.spread)
+        return r_squared(rows, predicted)
 
     def results(self) -> list[Result]:
         """The front as plain records, smallest first."""
@@ -211,6 +240,11 @@ class Regressor(Estimator):
     def hall_of_fame_(self) -> list[Model]:
         """The ten most accurate formulas that the search kept, whatever their size, best first."""
         return list(self.front_.hall_of_fame)
+
+    @property
+    def library_(self) -> Library:
+        """The models that the search kept: its front, its hall of fame, and up to 100 others."""
+        return self._fitted().library()
 
     @property
     def history_(self) -> list[dict[str, Any]]:

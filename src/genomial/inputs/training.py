@@ -130,10 +130,17 @@ def read_validation(validation: Any, names: Sequence[str], loss: Loss) -> Data |
         raise TypeError(
             f"validation must be a fraction or a pair (X, y), not {type(validation).__name__}."
         )
+    return read_pair(validation, "validation", names, loss)
+
+
+def read_pair(pair: Any, argument: str, names: Sequence[str], loss: Loss) -> Data:
+    """Rows given as `(X, y)`. Any fault in them is raised in the name of `argument`."""
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise TypeError(f"{argument} must be a pair (X, y), not {type(pair).__name__}.")
     try:
-        return read_data(validation[0], validation[1], None, names, loss)
+        return read_data(pair[0], pair[1], None, names, loss)
     except (TypeError, ValueError) as error:
-        raise type(error)(f"validation: {error}") from None
+        raise type(error)(f"{argument}: {error}") from None
 
 
 def read_share(validation: Any) -> float:

@@ -7,6 +7,7 @@ from typing import overload
 
 from genomial.core.evaluation.losses import LOSSES
 from genomial.models.model import Model
+from genomial.models.table import Table
 
 
 class Front(Sequence[Model]):
@@ -40,3 +41,10 @@ class Front(Sequence[Model]):
         return "\n".join(
             f"{mark} {size:>4}  {error:>{width}}  {formula}" for mark, size, error, formula in rows
         )
+
+    def _repr_html_(self) -> str:
+        error_name = LOSSES[self.chosen.loss].error_name
+        return Table(
+            {"chosen": m is self.chosen, "size": m.size, error_name: m.error, "formula": m}
+            for m in self
+        )._repr_html_()

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from genomial.core.arrays import Floats
 from genomial.core.checks import check_choice
-from genomial.core.evaluation.losses import LOSSES
+from genomial.core.evaluation.losses import CUSTOM, LOSSES, SQUARED, Loss
+from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.polishing import fit_precisely, standard_errors
 from genomial.core.language.operators import OPERATORS
 from genomial.core.language.parsing import parse
@@ -35,6 +37,9 @@ from genomial.models.prediction import predict_columns, predict_plain_row
 from genomial.running.backends import evaluator_named
 from genomial.warning import warn
 from genomial_codegen.export.formula import Formula
+
+if TYPE_CHECKING:
+    from genomial.models.table import Table
 
 
 @dataclass(frozen=True, repr=False)
@@ -131,6 +136,11 @@ class Model(Exports):
         return None if self.tolerance is None else (self.max_error or 0) <= self.tolerance
 
     @property
+    def inputs(self) -> tuple[str, ...]:
+        """Those of `names` that the formula uses."""
+        return tuple(self.names[index] for index in self.program.inputs)
+
+    @property
     def ranges(self) -> dict[str, tuple[float, float]] | None:
         """Each input's least and greatest training value. None if it was never fitted."""
         return None if self._ranges is None else dict(zip(self.names, self._ranges))
@@ -150,6 +160,41 @@ class Model(Exports):
                 "row(s) in all), so the prediction there is NaN. Compare it with `ranges`."
             )
         return values
+
+    def explain(self, row: Any) -> Table:
+        """The calculation for one row, step by step.
+
+        >>> Model.parse("0.5*(a + b)", names=["a", "b"]).explain([4, 6])
+        step   calculation  value
+        input  a                4
+        input  b                6
+        [1]    a + b           10
+        [2]    0.5*[1]          5
+        """
+        from genomial.models.explaining import explain
+
+        return explain(self, row)
+
+    def report(
+        self,
+        path: str | PathLike[str],
+        X: Any = None,
+        y: Any = None,
+        *,
+        test: tuple[Any, Any] | None = None,
+        title: str = "Formula",
+    ) -> None:
+        """Write one offline HTML page about this model. See `Regressor.report`."""
+        from genomial.models.library import Entry
+        from genomial.reporting.report import Subject, write_report
+
+        write_report(path, Subject(title, {0: Entry(self, None, False)}, self), X, y, test)
+
+    def to_mathml(self) -> str:
+        """The formula as it is printed, as markup that browsers typeset."""
+        from genomial_codegen.notation.mathml import mathml
+
+        return mathml(self._shown, self.names)
 
     def refit(self, X: Any, y: Any, sample_weight: Any = None, loss: object = None) -> Model:
         """The same formula, with its parameters fitted to these rows from where they stand.
@@ -202,8 +247,29 @@ class Model(Exports):
         if (ranges := self._ranges) is None:
             raise ValueError("this model has no ranges. Call refit(X, y) or with_ranges first.")
         check_ends(self._formula)
-        program, rounded = (clamp(p, ranges) for p in (self.program, self._rounded or self.program))
+        program, rounded = (clamp(p, ranges) for p in (self.program, self._shown))
         return replace(self, program=program, _rounded=rounded, _unclamped=self)
+
+    def _rows(self, X: Any, y: Any, sample_weight: Any = None) -> Objective:
+        """The user's rows, checked, to score this model on."""
+        loss = self._scoring_loss
+        return read_data(X, y, sample_weight, self.names, loss).objective(loss)
+
+    @property
+    def _scoring_loss(self) -> Loss:
+        """Its own, unless that is the user's function, which a model does not hold."""
+        return SQUARED if self.loss == CUSTOM.name else LOSSES[self.loss]
+
+    def _measured(self, program: Program, rows: Objective) -> Model:
+        """Another formula over these inputs, as a model that was fitted to the rows."""
+        evaluator, rng = evaluator_named("auto"), np.random.default_rng(0)
+        demands = Demands(costs=self._demands.costs)
+        problem = Problem.of(rows, (), len(program), evaluator, rng, demands)
+        return fitted_models(measure([program], problem), self.names, problem)[0]
+
+    @property
+    def _shown(self) -> Program:
+        return self._rounded or self.program
 
     @property
     def _formula(self) -> Formula:
@@ -229,6 +295,9 @@ class Model(Exports):
         return self._formula.text(self._rounded)
 
     __repr__ = __str__
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {Model(self._shown, self.names).to_latex()}$"
 
 
 def fitted_models(

@@ -18,16 +18,19 @@ from genomial.core.search.choice import choose, choose_most_accurate
 from genomial.core.search.finishing import finish, refit
 from genomial.core.search.guard import probe, well_behaved
 from genomial.core.search.guessing import fitted_guesses
-from genomial.core.search.measuring import error_on, measure
+from genomial.core.search.measuring import error_on, measure, with_wholes
 from genomial.core.search.problem import Problem, box_of
 from genomial.core.search.sampling import MOST_SAMPLED
 from genomial.core.search.strategy import State
 from genomial.core.search.tolerance import likely_cheapest
 from genomial.inputs.training import hold_out
 from genomial.models.front import Front
+from genomial.models.library import Library
 from genomial.models.model import Model, fitted_models
+from genomial.models.scores import Scorer
 from genomial.running.backends import evaluator_named
 from genomial.running.islands import rng_for
+from genomial.running.keeping import other_formulas
 from genomial.running.standing import Era, Recipe, Record, Standing, summarise, worth_keeping
 from genomial.running.task import Task
 from genomial.warning import warn
@@ -45,6 +48,7 @@ class Search:
         self._checked: tuple[Program | None, bool] = None, False
         self._finished: tuple[Standing, Front] | None = None
         self._calibrated: tuple[Model, Calibration] | None = None
+        self._stocked: tuple[Standing, Library] | None = None
 
     @classmethod
     @np.errstate(all="ignore")
@@ -109,7 +113,8 @@ class Search:
         else:
             place = choose(programs, errors, self.problem)
         chosen, statistics = (front[place].size, errors[place]), summarise(moved.state)
-        record = Record(len(moved.history) + 1, front[-1].error, *chosen, statistics)
+        changes = self.standing.changes_to(moved.state)
+        record = Record(len(moved.history) + 1, front[-1].error, *chosen, statistics, changes)
         self.standing = replace(moved, history=(*moved.history, record))
 
     def front(self, standing: Standing | None = None) -> Front:
@@ -128,6 +133,19 @@ class Search:
     def stored(self, front: Front) -> Stored:
         calibration = self.calibration(front.chosen)
         return Stored(self.standing, self.digest, self.validation_digest, front, calibration)
+
+    def library(self) -> Library:
+        """The front and the other formulas that it holds, measured on first use."""
+        standing, stocked = self.standing, self._stocked
+        if stocked is None or stocked[0] is not standing:
+            self._stocked = stocked = standing, self._stock(standing)
+        return stocked[1]
+
+    def named_rows(self) -> dict[str, Objective]:
+        """The rows that it trains on, with their repeats if it can, and those that validate."""
+        whole = self.task.data.objective(self.problem.objective.loss)
+        rows = {"training": self.problem.objective if self.task.recipe.held_out else whole}
+        return rows | ({"validation": self.validation} if self.validation else {})
 
     def is_exact(self) -> bool:
         """Whether the last formula, which fits the sample exactly, fits every row exactly too."""
@@ -191,6 +209,20 @@ class Search:
             found += versions
         return found
 
+    @np.errstate(all="ignore")
+    def _stock(self, standing: Standing) -> Library:
+        front, problem = self.front(standing), self.problem
+        models = list(Library.of(front))
+        others = other_formulas(standing, problem, {model.program.shape for model in models})
+        measured = measure([*others, standing.state.front[-1].program], problem)[:-1]
+        defined = [with_wholes(each) for each in measured if each.error < np.inf]
+        defined = [f for f in defined if all(map(problem.keeps_trends, (f.program, f.rounded)))]
+        defined.sort(key=lambda each: (each.size, each.error))
+        models += fitted_models(defined, standing.names, problem)
+        scorer = Scorer(problem.objective)
+        scored = [(model, scorer.score(model.program).r2) for model in models]
+        return Library.of(front, [(model, r2) for model, r2 in scored if r2 > -np.inf])
+
     def _warn_of_veto(self, state: State, rows: Objective) -> None:
         """One validation row can rule out the formula that the training rows favour."""
         programs = [self.problem.over_table(each.program) for each in state.front]
@@ -214,13 +246,17 @@ class Search:
 
 @dataclass(frozen=True, eq=False)
 class Stored:
-    """A search without its rows, as a file holds it. Digests tell those rows when they return."""
+    """A search without its rows, as a file holds it. Digests tell those rows when they return.
+
+    `kept` has the library's models with their R². A checkpoint spares itself the work of those.
+    """
 
     standing: Standing
     digest: str
     validation_digest: str | None
     finished: Front
     calibrated: Calibration
+    kept: tuple[tuple[Model, float], ...] = ()
 
     def front(self) -> Front:
         return self.finished
@@ -230,6 +266,12 @@ class Stored:
 
     def stored(self, front: Front) -> Stored:
         return self
+
+    def library(self) -> Library:
+        return Library.of(self.finished, self.kept)
+
+    def named_rows(self) -> dict[str, Objective]:
+        return {}
 
     def is_for(self, digest: str, recipe: Recipe) -> bool:
         return (self.digest, self.standing.recipe) == (digest, recipe)

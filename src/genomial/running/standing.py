@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from genomial.core.language.program import Program
 from genomial.core.search.demands import Demands
+from genomial.core.search.pareto import pareto_front
 from genomial.core.search.pooling import pooled
 from genomial.core.search.problem import Origins
 from genomial.core.search.strategy import AnyStrategy, State
+
+Outline: TypeAlias = dict[int, float]  # a front's errors by size
+Changes: TypeAlias = tuple[tuple[int, float | None], ...]
 
 _STATISTICS = [f"{of}_{what}" for of in ("error", "size") for what in ("mean", "std", "min", "max")]
 _RECENT_ERAS, _RICHEST_ERAS = 4, 4
@@ -45,6 +50,7 @@ class Record(NamedTuple):
         chosen_size: Of the formula that would be chosen now.
         chosen_error: That formula's error: on the validation rows if any, and else as `error`.
         statistics: Of a population, if the strategy has one. See `summarise`.
+        changes: Each size whose error on the front changed: to what, or to None if it left.
     """
 
     generation: int
@@ -52,9 +58,10 @@ class Record(NamedTuple):
     chosen_size: int
     chosen_error: float
     statistics: tuple[float, ...]
+    changes: Changes
 
     def as_dict(self) -> dict[str, float]:
-        return dict(zip((*self._fields[:-1], *_STATISTICS), (*self[:-1], *self.statistics)))
+        return dict(zip((*self._fields[:4], *_STATISTICS), (*self[:4], *self.statistics)))
 
 
 @dataclass(frozen=True)
@@ -97,10 +104,35 @@ class Standing:
         """All the islands as one."""
         return pooled(self.states)
 
+    def changes_to(self, state: State) -> Changes:
+        """How that state's front differs from the one that the history has recorded so far."""
+        if len(self.history) > self.born:
+            before = _outline(self.state)
+        else:  # the last front on record belongs to other rows or settings
+            before = [{}, *outlines(self.history)][-1]
+        after = _outline(state)
+        sizes = sorted({size for size, _ in before.items() ^ after.items()})
+        return tuple((size, after.get(size)) for size in sizes)
+
     def legacy(self) -> tuple[Era, ...]:
         """What it hands on to a search on other rows or settings."""
         programs = tuple(formula.program for formula in (*self.state.runners_up, *self.state.front))
         return *self.eras, Era(len(self.history) - self.born, self.origins, programs)
+
+
+def outlines(history: Iterable[Record]) -> Iterator[Outline]:
+    """The front after each generation, played back from the changes."""
+    outline: Outline = {}
+    for record in history:
+        if record.changes:
+            merged = outline | dict(record.changes)
+            outline = {size: error for size, error in merged.items() if error is not None}
+        yield outline
+
+
+def _outline(state: State) -> Outline:
+    """Three digits are enough to draw, and leave few changes to record."""
+    return {each.size: float(f"{each.error:.3g}") for each in pareto_front(state.front)}
 
 
 def summarise(state: State) -> tuple[float, ...]:

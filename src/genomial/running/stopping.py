@@ -109,7 +109,7 @@ class StopRules:
         return recent[0].chosen_size == recent[-1].chosen_size and search.is_exact()
 
     def _idle_generations(self) -> int:
-        for generation, _, size, error, _ in self._search.standing.history[self._seen :]:
+        for generation, _, size, error, *_ in self._search.standing.history[self._seen :]:
             self._seen = generation
             improved = error < self._error * (1 - _PROGRESS)
             # The search's own estimate rises when its sample grows or a shorter formula takes over.

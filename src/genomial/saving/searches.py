@@ -89,10 +89,11 @@ class SavedSearch(NamedTuple):
 
 @dataclass(frozen=True)
 class _Fields:
-    """All of a document but its strategy and its front."""
+    """All of a document but its strategy and its models."""
 
     stop_reason: StopReason
     chosen: int
+    library_r2: tuple[float, ...]
     arguments: Arguments
     digest: str
     validation_digest: str | None
@@ -112,6 +113,8 @@ def write_search(path: Path, saved: SavedSearch) -> None:
         "chosen": front.index(front.chosen),
         "front": [model_fields(model) for model in front],
         "hall_of_fame": [model_fields(model) for model in front.hall_of_fame],
+        "library": [model_fields(model) for model, _ in stored.kept],
+        "library_r2": tuple(r2 for _, r2 in stored.kept),
         "arguments": encode(arguments),
         "digest": stored.digest,
         "validation_digest": stored.validation_digest,
@@ -129,9 +132,14 @@ def read_search(path: Path) -> SavedSearch:
         concrete = {AnyStrategy: type(strategy), State: strategy.state_type, Vocabulary: operators}
         fields: _Fields = decode(_Fields, document, "", concrete)
         _check(fields.standing, definitions)
-        front = _front(document, fields)
+        front, kept = _front_and_library(document, fields)
         stored = Stored(
-            fields.standing, fields.digest, fields.validation_digest, front, fields.calibration
+            fields.standing,
+            fields.digest,
+            fields.validation_digest,
+            front,
+            fields.calibration,
+            kept,
         )
         return SavedSearch(
             Arguments.read(vars(fields.arguments), fields.standing.names),
@@ -140,7 +148,9 @@ def read_search(path: Path) -> SavedSearch:
         )
 
 
-def _front(document: dict[str, Any], fields: _Fields) -> Front:
+def _front_and_library(
+    document: dict[str, Any], fields: _Fields
+) -> tuple[Front, tuple[tuple[Model, float], ...]]:
     def models(key: str) -> list[Model]:
         if not isinstance(entries := document.get(key), list):
             raise ValueError(f"{key} should be an array of models.")
@@ -151,7 +161,10 @@ def _front(document: dict[str, Any], fields: _Fields) -> Front:
 
     if not 0 <= fields.chosen < len(front := models("front")):
         raise ValueError("front should be an array that holds the chosen model.")
-    return Front(front, front[fields.chosen], models("hall_of_fame"))
+    if len(library := models("library")) != len(fields.library_r2):
+        raise ValueError("library_r2 should have one number for each model of library.")
+    kept = tuple(zip(library, fields.library_r2))
+    return Front(front, front[fields.chosen], models("hall_of_fame")), kept
 
 
 def _check(standing: Standing, definitions: tuple[str, ...]) -> None:

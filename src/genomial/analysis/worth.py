@@ -1,0 +1,61 @@
+"""What each gene is worth to a model, with the bias and the weights fitted by least squares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from operator import itemgetter
+from typing import Any
+
+from genomial.analysis.arguments import OneModel, read_model, read_models
+from genomial.analysis.regression import Regression
+from genomial.analysis.splicing import genes
+from genomial.analysis.student import p_value
+from genomial.core.evaluation.objective import Objective
+from genomial.models.model import Model
+from genomial.models.table import Table
+
+
+def significance(model: OneModel, X: Any, y: Any, sample_weight: Any = None) -> Table:
+    """A t-test of each gene's weight, and last of the bias, with the R² lost without the gene.
+
+    The search chose these genes for fitting its rows, so only other rows give honest p-values.
+    """
+    model = read_model(model)
+    return significance_on(model, model._rows(X, y, sample_weight))
+
+
+def significance_on(model: Model, rows: Objective) -> Table:
+    own = genes(model)
+    regression, places = Regression(own, rows), range(len(own))
+    fit = regression.fit(places)
+    lost = [fit.r2 - regression.fit([k for k in places if k != out]).r2 for out in places]
+    records = [
+        {
+            "weight": weight,
+            "std_error": std_error,
+            "t": weight / std_error,
+            "p_value": p_value(weight / std_error, fit.freedom),
+            "r2_lost": r2_lost,
+            "gene": gene,
+        }
+        for gene, weight, std_error, r2_lost in zip(
+            ["bias", *own], fit.weights.tolist(), fit.std_errors.tolist(), [None, *lost]
+        )
+    ]
+    return Table([*records[1:], records[0]])
+
+
+def gene_impact(
+    model: OneModel, X: Any, y: Any, sample_weight: Any = None, *, candidates: Iterable[Model] = ()
+) -> Table:
+    """R² after removing each of its genes, and after adding each candidate, best first."""
+    model = read_model(model)
+    own, others = genes(model), read_models([model, *candidates], "candidates")[1:]
+    pool = own + [gene for gene in others if all(gene.program != each.program for each in own)]
+    regression, present = Regression(pool, model._rows(X, y, sample_weight)), set(range(len(own)))
+    before, records = regression.fit(sorted(present)).r2, []
+    for place, gene in enumerate(pool):
+        r2 = regression.fit(sorted(present ^ {place})).r2
+        action = "remove" if place in present else "add"
+        records.append({"action": action, "r2": r2, "change": r2 - before, "gene": gene})
+    return Table(sorted(records, key=itemgetter("r2"), reverse=True))

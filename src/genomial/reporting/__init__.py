@@ -1,0 +1,1 @@
+"""Reports: one HTML page that holds all that it needs."""
