@@ -11,7 +11,7 @@ from time import perf_counter
 import numpy as np
 
 from genomial.running.islands import Horizon, generations
-from genomial.running.progress import Progress
+from genomial.running.progress.reporter import Reporter
 from genomial.running.search import Search
 from genomial.running.snapshot import Snapshot
 from genomial.running.stopping import Limits, StopReason, StopRules
@@ -39,22 +39,35 @@ class Call:
 def run(search: Search, call: Call, after_each: Callable[[], None] | None) -> StopReason:
     """Whatever interrupts it, the generations done so far stay usable."""
     rules = StopRules(search, call.limits, call.began, call.first)
-    progress = Progress(search, call.began) if call.verbose else None
+    if not call.verbose:
+        return _step_until_stopped(search, call, rules, [after_each])
+    reporter = Reporter(
+        search, call.began, (call.first, rules.last_generation), call.limits.seconds
+    )
+    news = "stopped (interrupted)"
+    try:
+        reason = _step_until_stopped(search, call, rules, [after_each, reporter.update])
+        choice = "" if reason == "callback" else f" and chose {search.front().chosen}"
+        news = f"stopped ({reason}){choice}"
+    finally:
+        reporter.end(news)
+    return reason
+
+
+def _step_until_stopped(
+    search: Search, call: Call, rules: StopRules, after_each: list[Callable[[], None] | None]
+) -> StopReason:
     horizon = Horizon(rules.last_generation, call.began + (call.limits.seconds or np.inf))
     if call.callback:
         horizon = horizon._replace(seconds=_WAIT_WITH_CALLBACK)
     with closing(generations(search.standing, search.problem, call.n_jobs, horizon)) as coming:
         while not (reason := rules.reason()):
             search.advance(next(coming))
-            if after_each:
-                after_each()
-            if progress:
-                progress.update()
+            for action in filter(None, after_each):
+                action()
             if call.callback and _asks_to_stop(call.callback(_snapshot(search, call))):
                 return "callback"  # a host is waiting, so finishing is left to the first use
     search.front()
-    if progress:
-        progress.close(reason)
     return reason
 
 

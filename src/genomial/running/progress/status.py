@@ -1,0 +1,74 @@
+"""A search at one moment, as text that any display can lay out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from genomial.core.search.strategy import Found
+from genomial.running.search import Search
+from genomial_codegen.export.formula import Formula, printable
+
+_DIGITS = 4
+
+
+class Row(NamedTuple):
+    is_chosen: bool
+    size: int
+    error: float
+    formula: str
+
+
+@dataclass(frozen=True)
+class Status:
+    """It shows the search's own estimates, since finishing a front takes a pass over all rows.
+
+    Attributes:
+        seconds: Since the call began.
+        share: How much of the call's nearest limit is used, from 0 to 1.
+    """
+
+    search: Search
+    seconds: float
+    share: float
+
+    @property
+    def front(self) -> Sequence[Found]:
+        return self.search.standing.state.front
+
+    @property
+    def error_name(self) -> str:
+        return self.search.problem.objective.loss.error_name
+
+    def headline(self, news: str | None = None) -> str:
+        best, generation = self.front[-1], len(self.search.standing.history)
+        news = news or f"best {self.error_name} about {best.error:.4g} at size {best.size}"
+        return f"{self.seconds:6.1f} s  generation {generation:<5} {printable(news)}"
+
+    def rows(self, most: int) -> list[Row]:
+        """Formulas from all along the front. The one that would be chosen now is among them."""
+        front, history = self.front, self.search.standing.history
+        sizes = [formula.size for formula in front]
+        is_known = history and history[-1].chosen_size in sizes
+        chosen = sizes.index(history[-1].chosen_size) if is_known else len(front) - 1
+        places = np.linspace(len(front) - 1, 0, min(most, len(front))).round().astype(int)[::-1]
+        places[abs(places - chosen).argmin()] = chosen
+        return [Row(k == chosen, sizes[k], front[k].error, self._text(front[k])) for k in places]
+
+    def _text(self, formula: Found) -> str:
+        program = self.search.problem.over_table(formula.program.rounded(_DIGITS))
+        return printable(Formula(program, self.search.standing.names, None, None).text())
+
+
+class Display(Protocol):
+    """Somewhere to show a status, at most once in `interval` seconds."""
+
+    interval: float
+
+    def show(self, status: Status) -> None: ...
+
+    def end(self, status: Status, news: str) -> None:
+        """Leave what should stay in view after the call."""
