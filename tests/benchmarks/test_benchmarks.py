@@ -45,6 +45,11 @@ def test_latency():
     assert "with compiling" in output_of("latency", "--rows", 1000)
 
 
+def test_command():
+    output = output_of("command", "--rows", 100, "--seconds", 0.2)
+    assert all(row in output for row in ("| `fit`, xlsx", "| Jupyter |"))
+
+
 def test_laws(tmp_path):
     (tmp_path / "feynman.csv").write_text("name,formula,variables\nwork,F*d,F:1:5;d:1:5\n")
     arguments = "--suites", "Feynman", "--noise", 0, "--seconds", 1, "--cache", tmp_path

@@ -1,0 +1,1 @@
+"""The `genomial` command. Until it has work to do, it imports only the standard library."""
