@@ -51,7 +51,6 @@ def predict(genomial):
         "  a   b\n  1200.5   1.5\n  -2.25   2\n",
         'long name, B , "A"\n1, 1.5, 1200.5 \n2, 2, -2.25\n',
         "\n,a,,b,\n,1200.5,,1.5,\n  \n,-2.25,,2,\n,,,,\n",
-        "a,b,remark\n1200.5,1.5\n-2.25,2,late\n",
         "day;a;b\n2024-01-05;1200,5;1,5\n2024-01-06;-2,25;2\n",
         {
             "notes": [["By Ada"]],
@@ -69,6 +68,7 @@ def test_a_saved_form_gives_the_same_numbers(predict, content):
         (f"Runs of May, by Ada\nRows,2\n\n{CLEAN}", "names in line 4"),
         ("a,b\nkg,-\n1200.5,1.5\n-2.25,2\n\nSource: Ada\n", "no numbers in lines 2, 6"),
         ("run,a,b\nx,1200.5,1.5\ny,-2.25,2\nTotal,1198.25,3.5\n", "totals in line 4"),
+        ("a,b,remark\n1200.5,1.5\n-2.25,2,late\n", "too few cells in line 2"),
         (",a,b\n0,1200.5,1.5\n1,-2.25,2\n", "no name for column 1"),
         (f"Größe\n{CLEAN}".encode("cp1252"), "read as cp1252"),
         ("a;b\n1.200;2,0\n1;-1,25\n", r"'1\.200' in line 2, column 'a'. It is read as 1200"),

@@ -23,7 +23,7 @@ def check_outputs(outputs: Mapping[str, Path], inputs: Mapping[str, Path]) -> No
         target = Path(os.path.realpath(path))
         if not target.parent.is_dir():
             raise ValueError(f"{option} {path} is in a folder that is missing. Create it.")
-        if os.path.lexists(target) and not target.is_file():
+        if (path.exists() or target.is_symlink()) and not path.is_file():
             raise ValueError(f"{option} {path} is not an ordinary file. Give the path of one.")
         if not all(os.access(each, os.W_OK) for each in (target.parent, target) if each.exists()):
             raise ValueError(f"{option} {path} is read-only. Give another path.")

@@ -69,7 +69,7 @@ def _training_rows(table: Table, given: Namespace) -> tuple[Rows, Any]:
             f"{table.source} has no column left to explain {given.target!r} with. Check --ignore "
             "and --separator."
         )
-    numbers = read_numbers(table, distinct(table, inputs + others), given, optional=inputs)
+    numbers = read_numbers(table, distinct(table, inputs + others), given, optional=set(inputs))
     X = {table.names[place]: column for place, column in zip(inputs, numbers.columns)}
     weights = numbers.columns[-1] if given.weights else None
     return Rows(table, numbers, X, numbers.columns[len(inputs)]), weights

@@ -52,7 +52,7 @@ def read_rows(
 
 def places_of(table: Table, texts: Iterable[str]) -> list[int]:
     """Each text is a column's name, or else several with commas between them."""
-    known = set(map(folded, table.names))
+    known = table.places_by_name
     names = (name for text in texts for name in ([text] if folded(text) in known else items(text)))
     return [place for name in names for place in table.places_of(name)]
 

@@ -14,6 +14,10 @@ _MODEL_FORMAT = re.compile(rb'"format"\s*:\s*"genomial model"')
 def read_saved(path: Path, size: int | None) -> Regressor | Model:
     """What the file holds; or with a `size`, the best of its models that is no larger."""
     content = path.read_bytes()
+    if b"{" not in content[:8]:
+        raise ValueError(
+            f"{path} is no saved search. Give a file from fit --save, before any table."
+        )
     saved = Model.from_json(content) if _MODEL_FORMAT.search(content) else load(path)
     if size is None:
         return saved

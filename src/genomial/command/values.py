@@ -27,7 +27,7 @@ def one_of(meanings: Mapping[str, T]) -> Callable[[str], T]:
 
 
 def path(text: str) -> Path:
-    return Path(text).expanduser()
+    return Path(text).expanduser() if text.startswith("~/") else Path(text)
 
 
 def items(text: str) -> list[str]:

@@ -36,7 +36,7 @@ def read_grids(path: Path, separator: str | None, encoding: str | None) -> list[
     content = path.read_bytes()
     if content.startswith(_WORKBOOK_SIGNATURES):
         return _sheets(content, path)
-    decoded = UnicodeDammit(content, user_encodings=[encoding] if encoding else ["utf-8", "cp1252"])
+    decoded = UnicodeDammit(content, user_encodings=[encoding or "utf-8", "cp1252", "latin-1"])
     text, used = decoded.unicode_markup or "", decoded.original_encoding or ""
     if "\0" in text:
         raise ValueError(

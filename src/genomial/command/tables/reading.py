@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -55,7 +55,7 @@ class Numbers:
 
 
 def read_numbers(
-    table: Table, places: Sequence[int], given: Namespace, optional: Sequence[int] = ()
+    table: Table, places: Sequence[int], given: Namespace, optional: Container[int] = ()
 ) -> Numbers:
     """The columns at `places`. The user may `--ignore` the `optional` ones among them."""
     remedies = {True: "leave the column out with --ignore {name}, ", False: ""}
@@ -71,6 +71,9 @@ def read_numbers(
         row[:] = columns[at].numbers(mark, table.grid.separator == ",")
     if table.remarks:
         note(f"{table.source} has no numbers in {lines_text(table.remarks)}, left out as notes.")
+    if table.short_rows:
+        short = lines_text(table.short_rows)
+        note(f"{table.source} has too few cells in {short}. The last ones count as empty.")
     names = [table.names[at] for at in places]
     if table.grid.sheet and (is_zero := ~values.any(axis=1)).any():
         note(f"{table.source} has only zeros in column {names[is_zero.argmax()]!r}.{_RECALCULATE}")

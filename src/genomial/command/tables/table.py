@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from genomial.command.tables.cells import is_filled, is_number
 from genomial.command.tables.grids import Cell, Grid, Row
@@ -25,6 +26,7 @@ class Table:
         names: One for each column. Those of unnamed columns are empty.
         skipped: Lines that the user asked to leave out.
         remarks: The lines of units and notes that `rows` has passed over.
+        short_rows: The lines that it has filled up with empty cells.
     """
 
     grid: Grid
@@ -33,17 +35,29 @@ class Table:
     names: tuple[str, ...]
     skipped: Sequence[range]
     remarks: set[int] = field(default_factory=set)
+    short_rows: set[int] = field(default_factory=set)
+
+    @cached_property
+    def places_by_name(self) -> dict[str, list[int]]:
+        """Its keys are `folded`."""
+        places: dict[str, list[int]] = {}
+        for place, name in enumerate(self.names):
+            if name:
+                places.setdefault(folded(name), []).append(place)
+        return places
+
+    @cached_property
+    def _named_width(self) -> int:
+        return max((place + 1 for place, name in enumerate(self.names) if name), default=0)
 
     def places_of(self, name: str) -> list[int]:
         """The columns so named: exactly, or else but for letter case and spaces."""
-        exact = [place for place, own in enumerate(self.names) if own == name]
-        loose = [place for place, own in enumerate(self.names) if folded(own) == folded(name)]
-        if not name.strip() or not loose:
+        if not (loose := self.places_by_name.get(folded(name))):
             raise ValueError(
                 f"{self.source} has no column {name!r} in line {self.line or 1}. "
                 f"{suggest(name, list(filter(None, self.names)))}"
             )
-        return exact or loose
+        return [place for place in loose if self.names[place] == name] or loose
 
     def place_of(self, name: str) -> int:
         first, *others = self.places_of(name)
@@ -84,8 +98,9 @@ class Table:
                 yield line, cells
 
     def _fitted(self, row: Row) -> Row:
-        (line, cells), width = row, len(self.names)
-        named = max((place + 1 for place, name in enumerate(self.names) if name), default=0)
+        (line, cells), width, named = row, len(self.names), self._named_width
+        if len(cells) < named:
+            self.short_rows.add(line)
         if len(cells) > width and any(map(is_filled, cells[named:])):
             raise ValueError(
                 f"{self.source} has {len(cells)} cells in line {line}, but names for {named} in "

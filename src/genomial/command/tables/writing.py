@@ -46,7 +46,7 @@ def write_table(
 
 
 def _unused(name: str, table: Table) -> str:
-    taken = set(map(folded, table.names))
+    taken = table.places_by_name
     names = chain([name], (f"{name} {number}" for number in range(2, len(taken) + 2)))
     return next(each for each in names if folded(each) not in taken)
 
