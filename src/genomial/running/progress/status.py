@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -35,9 +36,14 @@ class Status:
     seconds: float
     share: float
 
-    @property
-    def front(self) -> Sequence[Found]:
-        return self.search.standing.state.front
+    @cached_property
+    def front(self) -> list[Found]:
+        """The search ranks by complexity, so some of its front are beaten in size and in error."""
+        kept: list[Found] = []
+        for formula in reversed(self.search.standing.state.front):
+            if not kept or formula.size < kept[-1].size:
+                kept.append(formula)
+        return kept[::-1]
 
     @property
     def error_name(self) -> str:
@@ -52,8 +58,7 @@ class Status:
         """Formulas from all along the front. The one that would be chosen now is among them."""
         front, history = self.front, self.search.standing.history
         sizes = [formula.size for formula in front]
-        is_known = history and history[-1].chosen_size in sizes
-        chosen = sizes.index(history[-1].chosen_size) if is_known else len(front) - 1
+        chosen = max(bisect_right(sizes, history[-1].chosen_size) - 1, 0)
         places = np.linspace(len(front) - 1, 0, min(most, len(front))).round().astype(int)[::-1]
         places[abs(places - chosen).argmin()] = chosen
         return [Row(k == chosen, sizes[k], front[k].error, self._text(front[k])) for k in places]
