@@ -44,6 +44,31 @@ def test_settings_come_from_a_file_unless_the_command_line_has_them(fit):
     assert search.strategy == Koza(population=20, first_depths=(1, 2))
 
 
+def test_what_the_user_knows_reaches_the_search(fit):
+    soft = "soft(z, k) = log(1 + exp(k*z))"
+    knowledge = "--guesses", "k*a*b", "--monotonic", "A=up,b=1", "--costs", "div=9", "--loss", "max"
+    assert fit("--operators", f"sub div,{soft}", *knowledge, "--save", "run.json").code == 0
+    search = load("run.json")
+    assert (search.operators, search.guesses) == (["sub", "div", soft], ["k*a*b"])
+    assert (search.monotonic, search.costs, search.loss) == ({"a": 1, "b": 1}, {"div": 9}, "max")
+
+
+def test_a_missed_tolerance_has_its_own_exit_code(fit):
+    assert fit("--tolerance", 1e-6, "--costs", "cortex-m0", "--guesses", "k*a*b").code == 0
+    code, out, err = fit("--tolerance", 1e-6, "--max-size", 1, "--save", "run.json")
+    assert (code, out) == (3, f"{load('run.json').front_}\n")
+    assert "misses tolerance=1e-06" in err
+
+
+def test_predict_adds_an_interval(genomial, fit):
+    Path("noisy.csv").write_text(RUNS.replace(",2\n", ",2.5\n"))
+    fit("--save", "run.json", table="noisy.csv")
+    header, row, *_ = genomial("predict", "run.json", "runs.csv", "--interval", 0.5).out.split()
+    predicted, low, high = map(float, row.split(",")[3:])
+    assert header == "a,b,y,predicted,low,high"
+    assert low < predicted < high
+
+
 def test_columns_are_chosen_by_option(fit):
     Path("wide.csv").write_text('day,"p, q",r,w,y\nMon,1,2,1,3\nTue,2,1,1,3\nWed,4,4,-1,8\n')
     assert "--ignore day" in fit(table="wide.csv").err

@@ -1,10 +1,12 @@
 import io
 import os
 import sys
+from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import pytest
 
-from tests.support import LIGHT, quick, rough_table
+from tests.support import LIGHT, quick, rough_table, slow
 
 
 class FakeTerminal(io.StringIO):
@@ -27,6 +29,25 @@ def test_piped_progress_is_plain_lines_and_changes_nothing(capsys):
     assert "generation 1     best RMSE about" in err.splitlines()[0]
     assert err.endswith(f"stopped (generations) and chose {shown.model_}\n")
     assert "\x1b" not in err
+
+
+@slow
+@pytest.mark.parametrize("strategy", ["guided", "koza", "nsga2", "multigene"])
+def test_a_notebook_gets_one_output_that_is_replaced(monkeypatch, strategy):
+    ipython, shown = pytest.importorskip("IPython.display"), []
+    output = SimpleNamespace(update=lambda bundle, raw: shown.append(bundle["text/html"]))
+    monkeypatch.setattr("IPython.get_ipython", lambda: SimpleNamespace(kernel=None))
+    monkeypatch.setattr(
+        ipython, "display", lambda b, raw, display_id: output.update(b, raw) or output
+    )
+    X, y = rough_table()
+    table = {"<a>": X[:, 0], "<b>": X[:, 1], "<c>": X[:, 2] + 1e9}
+    quick(generations=2, strategy=strategy, costs={"mul": 3}, verbose=True).fit(table, y)
+    first, last = (ElementTree.fromstring(html) for html in (shown[0], shown[-1]))
+    assert first.find("p/progress").get("value") == "0.500"
+    assert len(first.findall("svg/circle")) > 1
+    assert "`<" in "".join(first.find("table").itertext())
+    assert "stopped (generations)" in "".join(last.itertext())
 
 
 @pytest.mark.parametrize(("columns", "lines"), [(100, 30), (30, 7), (20, 3)])

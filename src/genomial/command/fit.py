@@ -46,14 +46,8 @@ def run(given: Namespace) -> Exit:
         _hand_over(search, rows, given, is_whole=False)
         return Exit.INTERRUPTED
     _hand_over(search, rows, given, is_whole=True)
-    if given.tolerance is not None and not search.meets_tolerance_:
-        note(
-            f"no formula is within --tolerance {given.tolerance:g}. The marked one is off by up to "
-            f"{search.model_.max_error:.4g}. Search longer, or allow more operators or size.",
-            "error",
-        )
-        return Exit.MISSED_TOLERANCE
-    return Exit.DONE
+    # The search has warned of a miss, and said by how much.
+    return Exit.MISSED_TOLERANCE if search.meets_tolerance_ is False else Exit.DONE
 
 
 def _training_rows(table: Table, given: Namespace) -> tuple[Rows, Any]:

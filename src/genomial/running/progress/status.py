@@ -5,15 +5,23 @@ from __future__ import annotations
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from genomial.core.language.program import Program
 from genomial.core.search.strategy import Found
 from genomial.running.search import Search
 from genomial_codegen.export.formula import Formula, printable
 
 _DIGITS = 4
+
+
+class Point(NamedTuple):
+    size: int
+    error: float
+    program: Program
 
 
 class Row(NamedTuple):
@@ -37,12 +45,12 @@ class Status:
     share: float
 
     @cached_property
-    def front(self) -> list[Found]:
+    def front(self) -> list[Point]:
         """The search ranks by complexity, so some of its front are beaten in size and in error."""
-        kept: list[Found] = []
+        kept: list[Point] = []
         for formula in reversed(self.search.standing.state.front):
-            if not kept or formula.size < kept[-1].size:
-                kept.append(formula)
+            if (size := self._size(formula)) < (kept[-1].size if kept else inf):
+                kept.append(Point(size, formula.error, formula.program))
         return kept[::-1]
 
     @property
@@ -56,15 +64,21 @@ class Status:
 
     def rows(self, most: int) -> list[Row]:
         """Formulas from all along the front. The one that would be chosen now is among them."""
-        front, history = self.front, self.search.standing.history
-        sizes = [formula.size for formula in front]
-        chosen = max(bisect_right(sizes, history[-1].chosen_size) - 1, 0)
+        front, standing = self.front, self.search.standing
+        nodes = standing.history[-1].chosen_size
+        size = max(self._size(each) for each in standing.state.front if each.size == nodes)
+        chosen = max(bisect_right([point.size for point in front], size) - 1, 0)
         places = np.linspace(len(front) - 1, 0, min(most, len(front))).round().astype(int)[::-1]
         places[abs(places - chosen).argmin()] = chosen
-        return [Row(k == chosen, sizes[k], front[k].error, self._text(front[k])) for k in places]
+        return [Row(k == chosen, *front[k][:2], self._text(front[k].program)) for k in places]
 
-    def _text(self, formula: Found) -> str:
-        program = self.search.problem.over_table(formula.program.rounded(_DIGITS))
+    def _size(self, formula: Found) -> int:
+        """As a model counts it: with any costs."""
+        problem = self.search.problem
+        return problem.size(formula.program) + problem.demands.surcharge(formula.program)
+
+    def _text(self, program: Program) -> str:
+        program = self.search.problem.over_table(program.rounded(_DIGITS))
         return printable(Formula(program, self.search.standing.names, None, None).text())
 
 
