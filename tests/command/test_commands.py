@@ -63,7 +63,7 @@ def test_a_missed_tolerance_has_its_own_exit_code(fit):
 def test_predict_adds_an_interval(genomial, fit):
     Path("noisy.csv").write_text(RUNS.replace(",2\n", ",2.5\n"))
     fit("--save", "run.json", table="noisy.csv")
-    header, row, *_ = genomial("predict", "run.json", "runs.csv", "--interval", 0.5).out.split()
+    header, row, *_ = genomial("predict", "run.json", "runs.csv", "--interval", 0.9).out.split()
     predicted, low, high = map(float, row.split(",")[3:])
     assert header == "a,b,y,predicted,low,high"
     assert low < predicted < high
@@ -179,6 +179,18 @@ def test_export_takes_its_format_from_the_suffix(genomial):
     genomial("export", "sum.json", "-o", "total.xlsx", "--data", "runs.csv", "-t", "y")
     assert "A2+B2" in load_workbook("total.xlsx").active["D2"].value
     assert "Give --to" in genomial("export", "sum.json", "-o", "total.rs").err
+
+
+def test_a_report_is_written_by_fit_or_from_a_saved_search(genomial, fit):
+    assert fit("--save", "run.json", "--report", "fit.html").code == 0
+    rows = "--data", "runs.csv", "--target", "Y"
+    assert genomial("report", "run.json", "-o", "rows.html", *rows).code == 0
+    assert genomial("report", "run.json", "-o", "bare.html").code == 0
+    assert genomial("report", "sum.json", "-o", "model.html", *rows).code == 0
+    sizes = {page.stem: page.stat().st_size for page in Path().glob("*.html")}
+    assert set(sizes) == {"fit", "rows", "bare", "model"}
+    assert sizes["bare"] < min(sizes["fit"], sizes["rows"])
+    assert "needs --target" in genomial("report", "run.json", "-o", "x.html", *rows[:2]).err
 
 
 @pytest.mark.parametrize("command", COMMANDS)
