@@ -43,9 +43,9 @@ def run(given: Namespace) -> Exit:
     except KeyboardInterrupt:
         if not hasattr(search, "stop_reason_"):
             raise
-        _hand_over(search, rows, given, is_whole=False)
+        _hand_over(search, given, is_whole=False)
         return Exit.INTERRUPTED
-    _hand_over(search, rows, given, is_whole=True)
+    _hand_over(search, given, is_whole=True)
     # The search has warned of a miss, and said by how much.
     return Exit.MISSED_TOLERANCE if search.meets_tolerance_ is False else Exit.DONE
 
@@ -106,7 +106,7 @@ def _tuned(name: str, tunings: Iterable[tuple[str, object]]) -> Any:
     return replace(strategy, **changes)
 
 
-def _hand_over(search: Regressor, rows: Rows, given: Namespace, is_whole: bool) -> None:
+def _hand_over(search: Regressor, given: Namespace, is_whole: bool) -> None:
     """The front is printed even if a file fails, and files are written even if nobody reads it."""
 
     def place(path: Path) -> Path:
@@ -119,6 +119,6 @@ def _hand_over(search: Regressor, rows: Rows, given: Namespace, is_whole: bool) 
         if given.save:
             search.save(place(given.save))
         if given.report:
-            search.report(place(given.report), rows.X, rows.y)
+            search.report(place(given.report))
     finally:
         print(front)
