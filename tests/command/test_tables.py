@@ -103,6 +103,7 @@ def test_what_is_left_out_or_inferred_is_said(predict, content, note):
         ("", "is empty", None),
         (b"PK\x03\x04 cut short", "cannot be read as a workbook", None),
         ({"S": [["a", "b"], [1, "=A2*2"]]}, "no value at all in column 'b'.*formulas", None),
+        ({"S": [["a", "b"], [1, 2], [3, "#N/A"]]}, "no value in line 3, column 'b'", None),
         ({"S": [[], ["a", "b"], [datetime.date(2024, 1, 5), 2]]}, "date.*line 3, column 'a'", None),
         (
             {"old": [["a", "b"], [1, 2]], "new": [["a", "b"], [1200.5, 1.5], [-2.25, 2]]},

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import csv
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from bs4 import UnicodeDammit
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from genomial.command.outcomes import note
 
@@ -21,6 +22,10 @@ Row: TypeAlias = tuple[int, list[Cell]]  # with its line, counted from 1
 _SEPARATORS = ",;\t| "
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and ods; xls
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\r\n]+', re.IGNORECASE)
+# The last calamine for Python 3.10 takes neither option. It reads an error as an empty cell.
+_IS_RECENT = sys.version_info >= (3, 11)
+_SHEET_OPTIONS: dict[str, Any] = {"load_merged_cells": False} if _IS_RECENT else {}
+_ROW_OPTIONS: dict[str, Any] = {"preserve_errors": True} if _IS_RECENT else {}
 
 
 class Grid(NamedTuple):
@@ -77,9 +82,7 @@ def _has_swallowed_rows(cells: list[str], separator: str) -> bool:
 def _sheets(content: bytes, path: Path) -> list[Grid]:
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(content))
-        sheets = [
-            book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
-        ]
+        sheets = [book.get_sheet_by_name(name, **_SHEET_OPTIONS) for name in book.sheet_names]
     except CalamineError as error:
         raise ValueError(
             f"{path} cannot be read as a workbook: {error}. Save it again, with no password."
@@ -91,7 +94,7 @@ def _sheet_rows(sheet: CalamineSheet) -> Iterator[Row]:
     if sheet.start is None:
         return
     margin: list[Cell] = [""] * sheet.start[1]  # calamine gives empty rows above, but no columns
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(**_ROW_OPTIONS)
     for line, cells in enumerate(rows, start=1):
         yield line, margin + [cell if type(cell) is float else _plain(cell) for cell in cells]
 
@@ -100,4 +103,4 @@ def _plain(value: object) -> Cell:
     """Dates, truth values and errors become the text that a CSV file would have."""
     if type(value) is int:
         return float(value)
-    return value.value if isinstance(value, CellError) else str(value)
+    return str(getattr(value, "value", value))  # an error holds its text there
