@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from genomial.running.backends import evaluator_named
+from tests.support import awkward_table, quick
 
 settings.register_profile(
     "seeded",
@@ -34,6 +35,12 @@ def evaluator(request):
 @pytest.fixture(scope="session")
 def tape():
     return evaluator_named("tape")
+
+
+@pytest.fixture(scope="session")
+def studied():
+    """A small search on awkward names, for the tests that only look at one."""
+    return quick(generations=3, max_size=24).fit(*awkward_table())
 
 
 @pytest.hookimpl(wrapper=True)

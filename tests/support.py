@@ -22,6 +22,7 @@ slow = pytest.mark.skipif(
 )
 LIGHT = Guided(parents=2, genes=16)
 AWKWARD_NAMES = ["E", "I", "gamma", "lambda", "y1", "flow (m³/h)", "a */ b", "pi", "sin", "`", "µ"]
+MARKUP_NAMES = ["<!--<script>&-", "_$\\no$ {0}", "</script><b>b"]
 
 # 150 rows: more than one of the kernel's tiles, and not a whole number of them.
 COLUMNS = np.random.default_rng(0).uniform([[0.1], [-2], [0.5]], [[0.9], [2], [3]], (INPUTS, 150))
@@ -69,6 +70,12 @@ def rough_table(rows=200):
     X = rng.uniform(0.5, 3, (rows, 3))
     law = np.abs(X[:, 0] - 1.7) * np.exp(np.sin(2 * X[:, 1])) + np.floor(X[:, 2])
     return X, law + 0.01 * rng.standard_normal(rows)
+
+
+def awkward_table(rows=200):
+    """The rough table, with names that mean something in HTML, JSON, TeX or a legend."""
+    X, y = rough_table(rows)
+    return dict(zip(MARKUP_NAMES, X.T)), y
 
 
 def quick(**arguments):

@@ -62,6 +62,7 @@ def portrait(model: Model, evidence: Sequence[Evidence], spans: Floats | None) -
         "maxError": short(model.max_error),
         "text": str(model),
         "math": model.to_mathml(),
+        "definitions": model.program.sources,
         "fits": [_fit(model, each) for each in evidence],
         "terms": _terms(model, evidence),
         "responses": [] if spans is None else _responses(model, evidence, spans),

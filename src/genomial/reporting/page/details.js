@@ -1,16 +1,21 @@
 // The selected model: its formula, fit, responses, terms, tree and exports.
 
-const FORMULA_SIZES = [28, 24, 21, 18, 16, 14, 12]; // in pixels
+// Ways to set the formula, best first: on one line while that is easy to read, and then on several.
+const SETTINGS = [
+  ...[28, 25, 22, 20, 18].map((size) => `font-size: ${size}px; white-space: nowrap`),
+  ...[20, 18, 16, 14, 12].map((size) => `font-size: ${size}px`),
+];
 const CHARACTER = 7.6; // the width of one in the tree
-const LEVEL = 40; // and the height of a level
+const LEVEL = 36; // and the height of a level
 
 function showFormula(report, model) {
   const host = byId("formula");
   host.replaceChildren(typeset(model.math));
-  for (const size of FORMULA_SIZES) {
-    host.style.fontSize = `${size}px`;
+  for (const setting of SETTINGS) {
+    host.style = setting;
     if (host.scrollWidth <= host.clientWidth && host.scrollHeight <= host.clientHeight) break;
   }
+  byId("definitions").replaceChildren(...model.definitions.map((each) => html("p", {}, each)));
   const name = model.isChosen ? "Chosen formula" : `Formula ${model.id}`;
   byId("selected-name").textContent = report.kept > 1 ? name : "Formula";
   byId("figures").replaceChildren(...definitions([
@@ -68,7 +73,8 @@ function drawResponses({ sets }, { responses }) {
   }));
   const y = linearScale(responses.flatMap(({ values }) => values)); // shared, so that they compare
   responses.forEach(({ span: [low, , high], values }, k) => {
-    const points = values.map((value, i) => [low + (i * (high - low)) / (values.length - 1), value]);
+    const step = (high - low) / (values.length - 1);
+    const points = values.map((value, i) => [low + i * step, value]);
     chart(hosts[k], { x: linearScale([low, high]), y, height: 170 }).line(points, "training");
   });
   const held = sets.length ? "at their medians" : "in the middle of their ranges";
@@ -101,15 +107,16 @@ function fillTerms({ sets }, { terms }) {
 }
 
 function drawTree({ tree }) {
-  const nodes = tree.map(([label, kind, x, depth, parent]) => (
-    { label, kind, parent, x: x * CHARACTER, y: depth * LEVEL, reach: (label.length + 2) * CHARACTER / 2 }));
+  const nodes = tree.map(([label, kind, x, depth, parent]) => {
+    const reach = ((label.length + 2) * CHARACTER) / 2;
+    return { label, kind, parent, reach, x: x * CHARACTER, y: depth * LEVEL };
+  });
   const [left, right] = extent(nodes.flatMap(({ x, reach }) => [x - reach - 2, x + reach + 2]));
   const [width, height] = [right - left, extent(nodes.map(({ y }) => y))[1] + 28];
   const zoom = Math.max(0.7, Math.min(1, byId("tree").clientWidth / width));
   const branches = nodes.map(({ x, y, parent }) => {
     const from = nodes[parent];
-    const middle = (from.y + y) / 2;
-    return svg("path", { d: `M${from.x} ${from.y}C${from.x} ${middle + 6} ${x} ${middle - 6} ${x} ${y}` });
+    return svg("path", { d: `M${from.x} ${from.y}L${x} ${y}` });
   });
   const boxes = nodes.map(({ label, kind, x, y, reach }) => svg("g", { class: kind },
     svg("rect", { x: x - reach, y: y - 11, width: 2 * reach, height: 22, rx: 11 }),

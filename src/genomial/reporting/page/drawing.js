@@ -27,8 +27,12 @@ function number(value, digits = 4) {
   if (value == null) return "–";
   const rounded = Number(value.toPrecision(digits));
   const isPlain = rounded === 0 || (Math.abs(rounded) >= 1e-3 && Math.abs(rounded) < 1e6);
-  return (isPlain ? String(rounded) : rounded.toExponential().replace("+", "")).replaceAll("-", "−");
+  const text = isPlain ? String(rounded) : rounded.toExponential().replace("+", "");
+  return text.replaceAll("-", "−");
 }
+
+/** An error, with any trailing zeros, so that a column of them lines up. */
+const figure = (value) => (value >= 1e-3 && value < 1e3 ? value.toPrecision(4) : number(value));
 
 /** R² and its changes read best with a fixed point. */
 const share = (value) =>

@@ -4,12 +4,12 @@
 function measures({ models, sets, errorName }) {
   const found = [];
   if (models[0].error != null) {
-    found.push({ set: "training", name: errorName, of: (model) => model.error, write: number });
+    found.push({ set: "training", name: errorName, of: (model) => model.error, write: figure });
   }
   sets.forEach(({ name, errorName }, k) => {
     const prefix = name === "training" ? "" : `${name} `;
     const [error, r2] = ["error", "r2"].map((key) => (model) => model.fits[k][key]);
-    if (prefix) found.push({ set: name, name: prefix + errorName, of: error, write: number });
+    if (prefix) found.push({ set: name, name: prefix + errorName, of: error, write: figure });
     found.push({ name: `${prefix}R²`, of: r2, write: share });
   });
   return found;
@@ -47,9 +47,10 @@ function drawFront(report, selected, frame, select) {
     frame.front.forEach((each) => plot.dot(each, { class: "training", r: 3.5 }));
   }
   for (const model of models) {
-    const attributes = { class: `target ${behind}`, r: 8, "data-id": model.id, "aria-current": model === selected };
+    const marks = { "data-id": model.id, "aria-current": model === selected };
+    const attributes = { class: `target ${behind}`, r: 8, onclick: () => select(model), ...marks };
     const label = svg("title", {}, `size ${model.size}: ${model.text}`);
-    plot.dot(point(model), { ...attributes, onclick: () => select(model) }, label);
+    plot.dot(point(model), attributes, label);
   }
   const others = front.length < models.length ? ["others"] : [];
   byId("front-legend").replaceChildren(...legend([...series.map(({ set }) => set), ...others]));
