@@ -21,7 +21,9 @@ def test_the_front_has_training_and_test_errors(studied, ax):
     assert plots.front(studied, X, Y + 1, ax=ax) is ax
     training, test, chosen = ax.lines
     assert training.get_xydata().tolist() == [[m.size, m.error] for m in studied.front_]
-    assert test.get_ydata()[0] == pytest.approx(np.hypot(Y.std(), 1))
+    assert test.get_ydata()[-1] ** 2 == pytest.approx(
+        np.mean((studied.front_[-1].predict(X) - Y - 1) ** 2)
+    )
     assert chosen.get_xdata() == [studied.model_.size]
 
 

@@ -215,7 +215,7 @@ class Regressor(Estimator):
         predicted = self.predict(X)
         if len(predicted) > len(rows):  # rows of weight 0 do not count
             predicted = predicted[np.ravel(sample_weight) > 0]
-        return r_squared(rows, predicted)
+        return r_squared(rows, float(rows.error(rows.target - predicted)))
 
     def results(self) -> list[Result]:
         """The front as plain records, smallest first."""

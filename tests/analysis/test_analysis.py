@@ -1,9 +1,11 @@
+from importlib.util import find_spec
+
 import numpy as np
 import pytest
 
 import genomial as gm
 from genomial import analysis
-from tests.support import awkward_table, table
+from tests.support import awkward_table, run_python, slow, table
 
 X, Y = table(rows=30, inputs=3, noise=0.5)
 
@@ -112,3 +114,10 @@ def test_an_explanation_takes_each_step_once_and_ends_on_the_prediction(studied)
 def test_bad_input_is_named(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@slow
+def test_the_example_beside_shap():
+    if not find_spec("shap"):  # importing it raises warnings of its own
+        pytest.skip("shap is not installed")
+    assert run_python("examples/beside_shap.py").stdout.endswith("prediction: True\n")

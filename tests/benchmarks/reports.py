@@ -1,29 +1,37 @@
-"""How long a report takes to write, and how large it is: `python -m tests.benchmarks.reports`."""
+"""How long a report takes to write, and how large it is."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import genomial as gm
+from tests.benchmarks.publishing import command_line, markdown_table, show
 from tests.support import quick, rough_table
 
-CASES = {
-    "1,000 rows": (1000, {"generations": 30}),
-    "1,000,000 rows": (1_000_000, {"generations": 30}),
-    "Koza, 3,000 generations": (50, {"generations": 3000, "strategy": gm.Koza(population=30)}),
-}
+SEARCHES = [
+    ("guided", 1000, 30),
+    ("guided", 1_000_000, 30),
+    (gm.Koza(population=30), 50, 3000),
+]
+
+
+def figures(strategy, rows, generations):
+    search = quick(strategy=strategy, generations=generations).fit(*rough_table(rows))
+    with TemporaryDirectory() as folder:
+        path, start = Path(folder, "report.html"), perf_counter()
+        search.report(path)
+        seconds, megabytes = perf_counter() - start, path.stat().st_size / 1e6
+    start = perf_counter()
+    library = f"{len(search.library_)} models in {perf_counter() - start:.2f} s"
+    counts = (f"{each:,}" for each in (rows, len(search.history_), len(search.front_)))
+    return *counts, f"{seconds:.2f}", f"{megabytes:.2f}", library
+
+
+def main(arguments=None):
+    options = command_line(__doc__).parse_args(arguments)
+    header = ["rows", "generations", "formulas", "seconds", "MB", "library"]
+    show("reports", markdown_table(header, [figures(*each) for each in SEARCHES]), options)
+
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "report.html")
-        for name, (rows, settings) in CASES.items():
-            search = quick(**settings).fit(*rough_table(rows))
-            start = perf_counter()
-            search.report(path)
-            middle = perf_counter()
-            kept = len(search.library_)
-            print(
-                f"{name}: {len(search.front_)} formulas in {middle - start:.2f} s and "
-                f"{path.stat().st_size / 1e6:.2f} MB; "
-                f"a library of {kept} in {perf_counter() - middle:.2f} s"
-            )
+    main()

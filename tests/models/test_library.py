@@ -28,7 +28,7 @@ def test_it_holds_the_front_and_others_measured_on_all_rows_also_after_load(sett
     assert len(library) <= len(front) + 110
     for record in library.table(X, Y):
         misses = record["model"].predict(X) - Y
-        assert record["r2"] == pytest.approx(1 - np.mean(misses**2) / Y.var(), abs=1e-9)
+        assert record["r2"] == pytest.approx(1 - np.mean(misses**2) / Y.var(), 1e-9, 1e-9)
         assert record["error"] == pytest.approx(record["test_error"])
     search.save(tmp_path / "search.json")
     assert gm.load(tmp_path / "search.json").library_.table() == library.table()

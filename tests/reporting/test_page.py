@@ -90,6 +90,8 @@ def test_it_fits_a_phone(visit, studied):
     page.set_viewport_size({"width": 360, "height": 700})
     page.reload()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    long = gm.Model.parse(f"exp({' + '.join(['sin(x0)'] * 12)})")
+    assert visit(long).text_content("#formula") == str(long)
 
 
 def test_odd_subjects_draw_without_a_fault(visit):

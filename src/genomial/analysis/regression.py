@@ -14,6 +14,7 @@ from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import values_of
 from genomial.inputs.numbers import refuse
 from genomial.models.model import Model
+from genomial.models.scores import r_squared
 
 _VALUES_AT_A_TIME = 1 << 21  # which bounds the memory
 _ROUNDING = 1e-12  # a column, or a blend of them, that is this short holds nothing else
@@ -62,8 +63,7 @@ class Regression:
         freedom = len(self._rows) - int(is_real.sum())
         std_errors = np.linalg.norm(inverse, axis=1) * error / np.sqrt(max(freedom, 0))
         std_errors[np.linalg.norm(right[~is_real], axis=0) > 1e-6] = np.inf
-        spread = self._rows.spread
-        return Fit(weights, std_errors, 1 - (error / spread) ** 2 if spread else 1.0, freedom)
+        return Fit(weights, std_errors, r_squared(self._rows, error), freedom)
 
     @np.errstate(all="ignore")
     def correlations(self) -> Floats:

@@ -134,7 +134,8 @@ class Library(Collection[Model]):
         """Write a page to browse these models in. See `Regressor.report`."""
         from genomial.reporting.report import Subject, write_report
 
-        write_report(path, Subject(title, self._entries, self.best()), X, y, test)
+        subject = Subject(title, self._entries, self.best(), honour="most accurate")
+        write_report(path, subject, X, y, test)
 
     def __getitem__(self, key: int) -> Model:
         if check_count(key, "id", 0) not in self._entries:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.losses import MAX, SQUARED
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import NumpyEvaluator
 from genomial.core.language.program import Program
+from genomial.models.model import Model
 from genomial.running.backends import tape_if_ready
 
 
@@ -38,12 +38,18 @@ class Scorer:
         error = float(abs(residuals).max() if rows.loss == MAX else rows.error(residuals))
         if isnan(error) or error == inf:
             return Score(inf, -inf)
-        return Score(error, r_squared(self._squared, predicted))
+        rmse = error if rows.loss == SQUARED else float(self._squared.error(residuals))
+        return Score(error, r_squared(self._squared, rmse))
+
+    def r2_of_fitted(self, model: Model) -> float:
+        """For a model whose `error` is on these very rows, which may spare a pass over them."""
+        if model.loss == SQUARED.name and model.error is not None:
+            return r_squared(self._squared, model.error)
+        return self.score(model.program).r2
 
 
-def r_squared(rows: Objective, predicted: Floats) -> float:
-    """1 is perfect, and 0 is as good as the mean. The rows' loss must be the squared one."""
-    error = float(rows.error(rows.target - predicted))
+def r_squared(rows: Objective, error: float) -> float:
+    """From an RMSE on rows with the squared loss: 1 is perfect, and 0 is as good as the mean."""
     if not rows.spread:
         return float(error <= rows.exact_error)
     return 1 - (error / rows.spread) * (error / rows.spread)

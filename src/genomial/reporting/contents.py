@@ -33,6 +33,7 @@ class Subject(NamedTuple):
         rows: Sets of rows to judge them on, by name.
         history: Of the search.
         facts: Short texts about it, by their labels.
+        honour: What sets the chosen model apart.
     """
 
     title: str
@@ -41,6 +42,7 @@ class Subject(NamedTuple):
     rows: Mapping[str, Objective] = MappingProxyType({})
     history: Sequence[Record] = ()
     facts: Mapping[str, str] = MappingProxyType({})
+    honour: str = "chosen"
 
 
 @np.errstate(all="ignore")
@@ -54,6 +56,7 @@ def contents(subject: Subject) -> dict[str, Any]:
         "errorName": LOSSES[chosen.loss].error_name,
         "facts": {"inputs": f"{len(chosen.names):,}", **subject.facts},
         "sets": [each.summary() for each in evidence],
+        "honour": subject.honour,
         "kept": len(subject.entries),
         "models": _models(subject, evidence),
         "frames": _frames(subject.history),

@@ -220,7 +220,7 @@ class Search:
         defined.sort(key=lambda each: (each.size, each.error))
         models += fitted_models(defined, standing.names, problem)
         scorer = Scorer(problem.objective)
-        scored = [(model, scorer.score(model.program).r2) for model in models]
+        scored = [(model, scorer.r2_of_fitted(model)) for model in models]
         return Library.of(front, [(model, r2) for model, r2 in scored if r2 > -np.inf])
 
     def _warn_of_veto(self, state: State, rows: Objective) -> None:

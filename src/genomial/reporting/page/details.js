@@ -2,7 +2,7 @@
 
 // Ways to set the formula, best first: on one line while that is easy to read, and then on several.
 const SETTINGS = [
-  ...[28, 25, 22, 20, 18].map((size) => `font-size: ${size}px; white-space: nowrap`),
+  ...[28, 25, 22, 20, 18].map((size) => `font-size: ${size}px; white-space: nowrap; --breaks: none`),
   ...[20, 18, 16, 14, 12].map((size) => `font-size: ${size}px`),
 ];
 const CHARACTER = 7.6; // the width of one in the tree
@@ -11,12 +11,14 @@ const LEVEL = 36; // and the height of a level
 function showFormula(report, model) {
   const host = byId("formula");
   host.replaceChildren(typeset(model.math));
-  for (const setting of SETTINGS) {
+  const fitsWith = (setting) => {
     host.style = setting;
-    if (host.scrollWidth <= host.clientWidth && host.scrollHeight <= host.clientHeight) break;
-  }
+    return host.scrollWidth <= host.clientWidth && host.scrollHeight <= host.clientHeight;
+  };
+  // A typeset term cannot break, but plain text can.
+  if (!SETTINGS.some(fitsWith)) host.replaceChildren(html("div", { class: "plain" }, model.text));
   byId("definitions").replaceChildren(...model.definitions.map((each) => html("p", {}, each)));
-  const name = model.isChosen ? "Chosen formula" : `Formula ${model.id}`;
+  const name = model.isChosen ? `The ${report.honour} formula` : `Formula ${model.id}`;
   byId("selected-name").textContent = report.kept > 1 ? name : "Formula";
   byId("figures").replaceChildren(...definitions([
     ["size", model.size],

@@ -83,7 +83,7 @@ function errorScale(errors) {
 
 /** Draws axes into `host`, and returns the means to draw on them. */
 function chart(host, { x, y, xLabel = "", yLabel = "", height }) {
-  const width = host.clientWidth;
+  const width = Math.max(200, host.clientWidth); // a hidden frame has none
   const yTicks = y.ticks(height / 55).map((tick) => [tick, number(tick, 12)]);
   const widest = Math.max(0, ...yTicks.map(([, text]) => text.length));
   const left = 7 * widest + (yLabel ? 28 : 10);

@@ -92,7 +92,7 @@ function fillListing(report, select) {
 
   byId("models").append(html("thead", {}, html("tr", {}, headings)), body);
   const count = models.length < kept ? `${models.length} of ${kept}` : kept;
-  byId("listing-note").textContent = `${count} formulas · ★ chosen`;
+  byId("listing-note").textContent = `${count} formulas · ★ ${report.honour}`;
 }
 
 function markInListing(selected) {
