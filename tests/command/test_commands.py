@@ -219,3 +219,24 @@ def test_the_examples_on_the_manual_page(genomial):
         code, out, err = genomial(*shlex.split(line))
         assert code == (2 if "error:" in shown else 0), err
         assert not shown or err + out == shown
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "predict sum.json runs.csv --output old.csv",
+        "predict sum.json runs.csv --output old.xlsx",
+        "export sum.json --output old.h",
+        "export sum.json --data runs.csv --output old.xlsx",
+    ],
+)
+def test_a_file_stays_until_its_successor_is_on_the_disk(genomial, monkeypatch, command):
+    def fail(_):
+        raise OSError(28, "No space left on device")
+
+    (old := Path(command.split()[-1])).write_text("old")
+    monkeypatch.setattr("os.fsync", fail)
+    outcome = genomial(*command.split())
+    assert (outcome.code, old.read_text()) == (1, "old")
+    assert f"{old}: No space" in outcome.err
+    assert not list(Path().glob(".*"))

@@ -5,11 +5,11 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Callable
 
-from genomial.command.files import replacing
 from genomial.command.options import FORMATS
 from genomial.command.outcomes import Exit
 from genomial.command.saved import model_of, read_saved
 from genomial.models.model import Model
+from genomial.saving.documents import write_atomically
 
 _BY_SUFFIX = {suffix: name for name, suffix in FORMATS.items() if suffix} | {".c": "c"}
 
@@ -22,10 +22,9 @@ def run(given: Namespace) -> Exit:
     if kind == "workbook":
         _write_workbook(model, given)
     elif path:
-        with replacing(path) as draft:
-            draft.write_text(_text(model, kind, given), encoding="utf-8")
+        write_atomically(path, _text(model, kind, given))
     else:
-        print(_text(model, kind, given), end="")
+        print(_text(model, kind, given))
     return Exit.DONE
 
 
@@ -50,7 +49,7 @@ def _text(model: Model, kind: str, given: Namespace) -> str:
         "sexpr": model.to_sexpr,
         "json": model.to_json,
     }
-    return writers[kind]().rstrip("\n") + "\n"
+    return writers[kind]().rstrip("\n")
 
 
 def _write_workbook(model: Model, given: Namespace) -> None:
@@ -59,5 +58,5 @@ def _write_workbook(model: Model, given: Namespace) -> None:
     if not (given.data and given.output):
         raise ValueError("a workbook holds rows. Give --data FILE and --output FILE.xlsx.")
     rows = read_rows(given.data, model.names, given.target, given)
-    with replacing(given.output) as draft, rows.numbers.naming_lines():
-        model.to_workbook(draft, rows.X, rows.y)
+    with rows.numbers.naming_lines():
+        model.to_workbook(given.output, rows.X, rows.y)

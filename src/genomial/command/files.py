@@ -1,14 +1,11 @@
-"""Writing files without ever losing one."""
+"""Where a command may write, so that it never loses a file."""
 
 from __future__ import annotations
 
 import os
-import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 
 def check_outputs(outputs: Mapping[str, Path], inputs: Mapping[str, Path]) -> None:
@@ -28,17 +25,6 @@ def check_outputs(outputs: Mapping[str, Path], inputs: Mapping[str, Path]) -> No
         if not all(os.access(each, os.W_OK) for each in (target.parent, target) if each.exists()):
             raise ValueError(f"{option} {path} is read-only. Give another path.")
         taken[option] = path
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` only once it is whole."""
-    target = path.resolve()  # a link stays a link
-    with TemporaryDirectory(prefix=".genomial-", dir=target.parent) as folder:
-        yield (draft := Path(folder, path.name))
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
 
 
 def beside(path: Path, label: str) -> Path:

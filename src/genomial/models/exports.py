@@ -6,7 +6,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from genomial.core.arrays import Floats
@@ -115,13 +114,15 @@ class Exports(ABC):
 
         A NaN in `X` becomes a blank cell, and its prediction `#N/A`. It needs the `cli` extra.
         """
+        from genomial.saving.documents import as_path, replacing
         from genomial_codegen.export.workbook import workbook
 
-        if Path(path).suffix.lower() != ".xlsx":
+        if (place := as_path(path, "path")).suffix.lower() != ".xlsx":
             raise ValueError(f"path must end in .xlsx, not {str(path)!r}.")
         columns = read_matching(X, self._formula.names, allow_gaps=True)
         target = None if y is None else read_vector(y, "y", X, columns.shape[1], allow_gaps=True)
-        Path(path).write_bytes(workbook(self._for_use(), columns, target))
+        with replacing(place) as file:
+            file.write(workbook(self._for_use(), columns, target))
 
     def to_latex(self, digits: int | None = None) -> str:
         """The formula for LaTeX's maths mode, with constants cut to `digits` if that is given."""

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from genomial.saving.codec import encode
 
@@ -52,7 +52,13 @@ def as_path(path: object, argument: str) -> Path:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """A crash leaves the old file or the new one, never a part of either."""
+    with replacing(path) as file:
+        file.write(f"{text}\n".encode(errors="backslashreplace"))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A draft to write. A crash leaves the old file or the new one, never a part of either."""
     target = path.resolve()  # a link stays a link
     if not target.parent.is_dir():
         raise FileNotFoundError(f"{path} cannot be written, as its folder is missing. Create it.")
@@ -60,10 +66,10 @@ def write_atomically(path: Path, text: str) -> None:
         raise ValueError(f"{path} is not an ordinary file. Give the path of one.")
     draft = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
-        with draft.open("x", encoding="utf-8", errors="backslashreplace") as file:
+        with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            file.write(text + "\n")
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)

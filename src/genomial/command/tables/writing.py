@@ -5,20 +5,21 @@ from __future__ import annotations
 import csv
 import re
 import sys
+from codecs import StreamWriter, getwriter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from math import isnan
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from xlsxwriter import Workbook
 
-from genomial.command.files import replacing
 from genomial.command.tables.cells import is_text, number_in, text_of
 from genomial.command.tables.grids import Cell
 from genomial.command.tables.reading import Numbers
 from genomial.command.tables.table import Table, folded
 from genomial.core.arrays import Floats
+from genomial.saving.documents import replacing
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _IDENTIFIER = re.compile(r"0\d+|\d{16,}")  # as a number it would lose digits
@@ -41,8 +42,7 @@ def write_table(
         separator = "\t" if suffix == ".tsv" else separator if separator in (",", ";") else usual
         # Excel takes a file for UTF-8 only if it has a byte-order mark.
         encoding = "utf-8" if "".join(header).isascii() else "utf-8-sig"
-        with draft.open("w", encoding=encoding, newline="") as file:
-            _write_text(file, header, rows, separator, numbers.mark)
+        _write_text(getwriter(encoding)(draft), header, rows, separator, numbers.mark)
 
 
 def _unused(name: str, table: Table) -> str:
@@ -64,7 +64,11 @@ def _extended(table: Table, numbers: Numbers, added: Mapping[str, Floats]) -> It
 
 
 def _write_text(
-    file: TextIO, header: list[str], rows: Iterable[list[Cell]], separator: str, mark: str
+    file: TextIO | StreamWriter,
+    header: list[str],
+    rows: Iterable[list[Cell]],
+    separator: str,
+    mark: str,
 ) -> None:
     def guarded(cell: Cell) -> str:
         if isinstance(cell, float):
@@ -76,8 +80,10 @@ def _write_text(
     writer.writerows(map(guarded, cells) for cells in rows)
 
 
-def _write_workbook(path: Path, header: list[str], rows: Iterable[list[Cell]], mark: str) -> None:
-    with Workbook(path, {"constant_memory": True}) as book:
+def _write_workbook(
+    file: BinaryIO, header: list[str], rows: Iterable[list[Cell]], mark: str
+) -> None:
+    with Workbook(file, {"constant_memory": True}) as book:
         sheet = book.add_worksheet("predictions")
         sheet.freeze_panes(1, 0)
         for row, cells in enumerate(chain([header], (_typed(cells, mark) for cells in rows))):
