@@ -240,3 +240,10 @@ def test_a_file_stays_until_its_successor_is_on_the_disk(genomial, monkeypatch, 
     assert (outcome.code, old.read_text()) == (1, "old")
     assert f"{old}: No space" in outcome.err
     assert not list(Path().glob(".*"))
+
+
+def test_a_page_that_is_no_report_is_refused_before_the_search(fit):
+    Path("own.html").write_text("<p>mine")
+    outcome = fit("--report", "own.html")
+    assert (outcome.code, outcome.out) == (2, "")
+    assert "--report own.html holds something other" in outcome.err

@@ -19,6 +19,7 @@ from genomial.command.tables.table import Table
 from genomial.core.checks import check_choice
 from genomial.inputs.settings import read_strategy
 from genomial.regressor import Regressor
+from genomial.reporting.report import check_replaceable
 
 _OPTIONS = {each.argument: each for each in COMMANDS["fit"].options if each.argument}
 _ARGUMENT = re.compile(
@@ -29,6 +30,8 @@ _ARGUMENT = re.compile(
 def run(given: Namespace) -> Exit:
     if given.target is None:
         raise ValueError("fit needs to know which column to explain. Give --target COLUMN.")
+    if given.report:
+        check_replaceable(given.report, "--report")
     table = find_table(given.table, [given.target, *(given.inputs or ())], given)
     rows, weights = _training_rows(table, given)
     search = Regressor(**_arguments(given, table, rows))

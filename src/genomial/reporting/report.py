@@ -12,7 +12,7 @@ from genomial.inputs.training import read_pair
 from genomial.reporting.contents import Subject, contents
 from genomial.saving.documents import as_path, write_atomically
 
-__all__ = ["Subject", "write_report"]
+__all__ = ["Subject", "check_replaceable", "write_report"]
 
 _SIGNATURE = b'<meta name="generator" content="genomial">'
 _SCRIPTS = ("drawing.js", "overview.js", "details.js", "page.js")
@@ -20,7 +20,7 @@ _SCRIPTS = ("drawing.js", "overview.js", "details.js", "page.js")
 
 def write_report(path: object, subject: Subject, X: Any, y: Any, test: Any) -> None:
     target, chosen = as_path(path, "path"), subject.chosen
-    _check_replaceable(target)
+    check_replaceable(target, "path")
     if not isinstance(subject.title, str):
         raise TypeError(f"title must be a string, not {subject.title!r:.60}.")
     rows = dict(subject.rows)
@@ -40,15 +40,15 @@ def write_report(path: object, subject: Subject, X: Any, y: Any, test: Any) -> N
     write_atomically(target, page)
 
 
-def _check_replaceable(path: Path) -> None:
+def check_replaceable(path: Path, argument: str) -> None:
     """A slip of the hand must not cost a table, a saved search or someone's own page."""
     if path.is_file():
         with path.open("rb") as file:
             head = file.read(512)
         if head and _SIGNATURE not in head:
             raise ValueError(
-                f"path {path} holds something other than a genomial report, so it was left as it "
-                "is. Choose another path, or delete that file."
+                f"{argument} {path} holds something other than a genomial report, so it was left "
+                "as it is. Choose another path, or delete that file."
             )
 
 
