@@ -4,6 +4,7 @@ import datetime
 import re
 from pathlib import Path
 
+import openpyxl
 import pytest
 from openpyxl import Workbook, load_workbook
 
@@ -144,3 +145,27 @@ def test_text_never_becomes_a_formula(predict, genomial):
     cells = [cell for row in load_workbook("out.xlsx").active for cell in row]
     assert [cell.value for cell in cells[4:]] == [-1, "007", "@cmd", -2]
     assert (cells[0].value, cells[0].data_type) == ("=a", "s")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("a,b\nNaN,NaN\n1,2\n", 2),
+        ("a,b\n1,2\n#N/A,#DIV/0!\n", 3),
+        ("run,a,b\n,-,kg\nfirst,1,2\nlast,n/a,n/a\n", 4),
+    ],
+)
+def test_a_first_or_last_row_of_missing_values_is_no_remark(genomial, text, line):
+    Path("gaps.csv").write_text(text)
+    assert f"no value in line {line}" in genomial("predict", "sum.json", "gaps.csv").err
+    kept = genomial("predict", "sum.json", "gaps.csv", "--skip-incomplete").out
+    assert f"{text.splitlines()[line - 1]},\n" in kept
+
+
+def test_a_row_of_errors_is_named_even_if_the_reader_hides_them(genomial, monkeypatch):
+    monkeypatch.setattr("genomial.command.tables.grids._ROW_OPTIONS", {})
+    book = openpyxl.Workbook()
+    for row in (["a", "b"], [1, 2], ["#N/A", "#N/A"], [3, 4], ["#REF!", "#REF!"]):
+        book.active.append(row)
+    book.save("errors.xlsx")
+    assert "#N/A, in lines 3, 5, left out" in genomial("predict", "sum.json", "errors.xlsx").err

@@ -12,7 +12,8 @@ from genomial.command.tables.grids import Cell
 from genomial.core.arrays import Floats
 
 MARKS = ".,"
-_GAPS = {"", "-", "--", "?", ".", "na", "n/a", "nan", "null", "none", "<na>"}
+_DASHES = {"", "-", "--"}  # which also stand for "no unit"
+_GAPS = _DASHES | {"?", ".", "na", "n/a", "nan", "null", "none", "<na>"}
 _SHEET_ERROR = re.compile(r"#(n/a|[a-z/0]+[!?])")
 _TRUTHS = {"true": 1.0, "false": 0.0}
 _LOOKALIKES = str.maketrans(
@@ -41,7 +42,7 @@ def number_in(cell: Cell, mark: str) -> float | None:
     """
     if isinstance(cell, float):
         return cell
-    text = (cell if cell.isascii() else cell.translate(_LOOKALIKES)).strip().lower()
+    text = _normal(cell)
     if not (match := _NUMBERS[mark].fullmatch(text)):
         return nan if text in _GAPS or _SHEET_ERROR.fullmatch(text) else _TRUTHS.get(text)
     sign, whole, group, fraction, exponent, unit = match.groups("")
@@ -74,9 +75,18 @@ def is_text(cell: Cell) -> bool:
     return all(number_in(cell, mark) is None for mark in MARKS)
 
 
+def is_missing(cell: Cell) -> bool:
+    """Whether it says that a value is missing, as NaN and #N/A do."""
+    return not (is_text(cell) or is_number(cell) or _normal(str(cell)) in _DASHES)
+
+
 def is_filled(cell: Cell) -> bool:
     return isinstance(cell, float) or bool(cell.strip())
 
 
 def text_of(cell: Cell, mark: str = ".") -> str:
     return cell if isinstance(cell, str) else repr(cell).removesuffix(".0").replace(".", mark)
+
+
+def _normal(text: str) -> str:
+    return (text if text.isascii() else text.translate(_LOOKALIKES)).strip().lower()

@@ -35,6 +35,10 @@ class Grid(NamedTuple):
     separator: str | None = None
     sheet: str | None = None
 
+    @property
+    def hides_errors(self) -> bool:
+        return bool(self.sheet) and not _ROW_OPTIONS
+
 
 def read_grids(path: Path, separator: str | None, encoding: str | None) -> list[Grid]:
     """The content tells a workbook from text, since exports often have the wrong suffix."""

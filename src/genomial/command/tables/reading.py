@@ -69,11 +69,7 @@ def read_numbers(
     values = np.empty((len(places), len(lines)))
     for row, at in zip(values, places):
         row[:] = columns[at].numbers(mark, table.grid.separator == ",")
-    if table.remarks:
-        note(f"{table.source} has no numbers in {lines_text(table.remarks)}, left out as notes.")
-    if table.short_rows:
-        short = lines_text(table.short_rows)
-        note(f"{table.source} has too few cells in {short}. The last ones count as empty.")
+    _note_odd_rows(table)
     names = [table.names[at] for at in places]
     if table.grid.sheet and (is_zero := ~values.any(axis=1)).any():
         note(f"{table.source} has only zeros in column {names[is_zero.argmax()]!r}.{_RECALCULATE}")
@@ -102,6 +98,19 @@ def _fill(columns: dict[int, Column], table: Table) -> tuple[Indices, list[Cell]
     if not all_lines:
         raise ValueError(f"{table.source} has no rows below its names in line {table.line}.")
     return np.concatenate(all_lines), records[-1]
+
+
+def _note_odd_rows(table: Table) -> None:
+    if table.remarks:
+        note(f"{table.source} has no numbers in {lines_text(table.remarks)}, left out as notes.")
+    if table.short_rows:
+        short = lines_text(table.short_rows)
+        note(f"{table.source} has too few cells in {short}. The last ones count as empty.")
+    if table.empty_rows and table.grid.hides_errors:
+        note(
+            f"{table.source} has nothing, or only errors such as #N/A, in "
+            f"{lines_text(table.empty_rows)}, left out. Python 3.11 or later tells them apart."
+        )
 
 
 def _ends_in_total(table: Table, last_row: list[Cell], line: int, values: Floats) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from genomial.command.tables.cells import is_filled, is_number
+from genomial.command.tables.cells import is_filled, is_missing, is_number, is_text
 from genomial.command.tables.grids import Cell, Grid, Row
 from genomial.core.suggestions import suggest
 
@@ -27,6 +27,7 @@ class Table:
         skipped: Lines that the user asked to leave out.
         remarks: The lines of units and notes that `rows` has passed over.
         short_rows: The lines that it has filled up with empty cells.
+        empty_rows: The lines that it has found empty.
     """
 
     grid: Grid
@@ -36,6 +37,7 @@ class Table:
     skipped: Sequence[range]
     remarks: set[int] = field(default_factory=set)
     short_rows: set[int] = field(default_factory=set)
+    empty_rows: set[int] = field(default_factory=set)
 
     @cached_property
     def places_by_name(self) -> dict[str, list[int]]:
@@ -71,13 +73,13 @@ class Table:
     def rows(self) -> Iterator[Row]:
         """The rows of data, each as wide as the header.
 
-        Rows with no number are units if they come first, and notes if they come last. Anywhere
+        Other rows are units if they come first, and notes if they come last. Anywhere
         else they count as data, so that they are refused: another table may begin there.
         """
         held: list[Row] = []
         has_begun = False
         for row in self._below_header():
-            if not any(map(is_number, row[1])):
+            if not _is_data(row[1]):
                 held.append(row)
                 continue
             if held and (has_begun or len(held) > _MOST_UNIT_ROWS):
@@ -94,8 +96,12 @@ class Table:
     def _below_header(self) -> Iterator[Row]:
         for line, cells in self.grid.rows():
             is_skipped = self.skipped and any(line in lines for lines in self.skipped)
-            if line > self.line and not is_skipped and any(map(is_filled, cells)):
+            if line <= self.line or is_skipped:
+                continue
+            if any(map(is_filled, cells)):
                 yield line, cells
+            else:
+                self.empty_rows.add(line)
 
     def _fitted(self, row: Row) -> Row:
         (line, cells), width, named = row, len(self.names), self._named_width
@@ -109,6 +115,13 @@ class Table:
             )
         padding: list[Cell] = [""] * (width - len(cells))
         return line, cells[:width] + padding
+
+
+def _is_data(cells: list[Cell]) -> bool:
+    """A row with a number is, and so is one of missing values after at most a label."""
+    if any(map(is_number, cells)):
+        return True
+    return any(map(is_missing, cells)) and not any(map(is_text, cells[1:]))
 
 
 def folded(name: str) -> str:
