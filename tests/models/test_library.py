@@ -98,3 +98,13 @@ def test_looking_at_the_library_changes_nothing():
     looked, plain = (quick(generations=1, strategy=LIGHT).fit(*rough_table()) for _ in range(2))
     before = looked.library_.table()
     assert looked.fit_partial().library_.table() == plain.fit_partial().library_.table() != before
+
+
+@pytest.mark.parametrize(("tolerance", "verdict"), [(1e-6, "NOT WITHIN"), (3, "Within")])
+def test_a_front_says_whether_it_meets_the_tolerance(tolerance, verdict, recwarn):
+    front = quick(generations=1, strategy=LIGHT, max_size=7, tolerance=tolerance).fit(X, Y).front_
+    head, first, *_, last = str(front).splitlines()
+    assert last.startswith(f"{verdict} the tolerance of {tolerance:g}")
+    assert last in front._repr_html_()
+    assert head.split() == ["size", "RMSE", "max", "error", "formula"]
+    assert float(first[1:].split()[2]) == pytest.approx(abs(front[0].predict(X) - Y).max(), 1e-3)

@@ -105,3 +105,10 @@ def test_odd_subjects_draw_without_a_fault(visit):
         (gm.Model.parse("log(-x0*x1)"), (rows, exact)),
     ]:
         assert visit(subject, *arguments).text_content("#code").startswith("# Generated")
+
+
+def test_a_missed_tolerance_is_on_top(visit, studied):
+    with pytest.warns(RuntimeWarning, match="misses tolerance"):
+        model = quick(generations=1, max_size=7, tolerance=1e-6).fit(X, Y).model_
+    assert visit(model).inner_text(".missed").startswith("NOT WITHIN the tolerance of 1e-06")
+    assert visit(studied).locator("#verdict").is_hidden()

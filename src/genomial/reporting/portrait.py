@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import floor, isfinite, log10
 from typing import Any, NamedTuple
+from warnings import catch_warnings, filterwarnings
 
 import numpy as np
 
@@ -60,6 +61,8 @@ def portrait(model: Model, evidence: Sequence[Evidence], spans: Floats | None) -
         "size": model.size,
         "error": short(model.error),
         "maxError": short(model.max_error),
+        "verdict": " ".join(model._notes()),
+        "meetsTolerance": model.meets_tolerance,
         "text": str(model),
         "math": model.to_mathml(),
         "definitions": model.program.sources,
@@ -127,6 +130,8 @@ def _responses(model: Model, evidence: Sequence[Evidence], spans: Floats) -> lis
 
 def _export(model: Model, export: Callable[[Model], str]) -> dict[str, str]:
     try:
-        return {"code": export(model)}
+        with catch_warnings():
+            filterwarnings("ignore", "the formula misses tolerance")  # the page says so itself
+            return {"code": export(model)}
     except ValueError as refusal:  # such as a formula too long for a spreadsheet
         return {"refusal": str(refusal)}

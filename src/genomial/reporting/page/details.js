@@ -18,11 +18,13 @@ function showFormula(report, model) {
   // A typeset term cannot break, but plain text can.
   if (!SETTINGS.some(fitsWith)) host.replaceChildren(html("div", { class: "plain" }, model.text));
   byId("definitions").replaceChildren(...model.definitions.map((each) => html("p", {}, each)));
+  const className = model.meetsTolerance ? "" : "missed";
+  Object.assign(byId("verdict"), { textContent: model.verdict, hidden: !model.verdict, className });
   const name = model.isChosen ? `The ${report.honour} formula` : `Formula ${model.id}`;
   byId("selected-name").textContent = report.kept > 1 ? name : "Formula";
   byId("figures").replaceChildren(...definitions([
     ["size", model.size],
-    ...(model.maxError == null ? [] : [["worst error", number(model.maxError)]]),
+    ...(model.maxError == null ? [] : [["max error", number(model.maxError)]]),
     ...measures(report).map(({ name, of, write }) => [name, write(of(model))]),
   ]));
 }
