@@ -15,7 +15,7 @@ from genomial.analysis import views
 from genomial.analysis.arguments import Models, OneModel, read_model, read_models
 from genomial.core.arrays import Floats
 from genomial.core.checks import check_choice
-from genomial.core.evaluation.losses import LOSSES
+from genomial.core.evaluation.losses import CUSTOM, LOSSES
 from genomial.models.front import Front
 from genomial.models.library import Library
 from genomial.models.model import Model
@@ -59,12 +59,14 @@ def front(
     models = list(source.filter(on_front=True)) if isinstance(source, Library) else everything
     scorer = None if X is None and y is None else Scorer(everything[0]._rows(X, y))
     ax = _axis(ax, "size", LOSSES[everything[0].loss].error_name)
-    if others := [model for model in everything if model not in models]:
+    if isinstance(source, Library) and (others := list(source.filter(on_front=False))):
         ax.scatter(*_sizes_and_errors(others), color="0.55", label="others", **_DOTS)
     sizes, errors = _sizes_and_errors(models)
     ax.step(sizes, errors, "o-", where="post", markersize=4, label="training")
     if scorer:
         label = f"test {everything[0]._scoring_loss.error_name}"
+        if everything[0].loss == CUSTOM.name:  # the two series are in different units
+            ax.set_ylabel(f"training {CUSTOM.error_name}, and {label}")
         ax.plot(sizes, [scorer.score(m.program).error for m in models], "D", ms=4, label=label)
     if isinstance(source, Front):
         chosen = _sizes_and_errors([source.chosen])
@@ -80,9 +82,10 @@ def history(search: Regressor | Iterable[Mapping[str, float]], *, ax: Axes | Non
         raise TypeError(f"search must be a Regressor or its history_, not {search!r:.60}.")
     ax = _axis(ax, "generation", "error")
     lines = {"error": "best", "chosen_error": "chosen", "error_mean": "population's mean"}
+    marker = "o" if len(records) == 1 else None  # one point makes no line
     for key, label in lines.items():
         if points := [(each["generation"], each[key]) for each in records if key in each]:
-            ax.plot(*zip(*points), "-" if key == "error" else "--", label=label)
+            ax.plot(*zip(*points), "-" if key == "error" else "--", label=label, marker=marker)
     return _with_error_scale(ax, [record["error"] for record in records]) if records else ax
 
 
@@ -183,7 +186,7 @@ def _with_error_scale(ax: Axes, errors: Sequence[float]) -> Axes:
         ax.set_yscale("symlog", linthresh=least)
     elif max(errors) > 10 * least:
         ax.set_yscale("log")
-    ax.locator_params(axis="x", integer=True)
+    ax.locator_params(axis="x", integer=True, min_n_ticks=1)
     ax.legend(frameon=False)
     return ax
 

@@ -108,3 +108,15 @@ def test_a_front_says_whether_it_meets_the_tolerance(tolerance, verdict, recwarn
     assert last in front._repr_html_()
     assert head.split() == ["size", "RMSE", "max", "error", "formula"]
     assert float(first[1:].split()[2]) == pytest.approx(abs(front[0].predict(X) - Y).max(), 1e-3)
+
+
+def test_an_rmse_does_not_pass_for_the_users_own_loss():
+    search = quick(generations=1, strategy=gm.Koza(population=20), loss=lambda y, p: (y - p) ** 4)
+    record = search.fit(X, Y).library_.table(X, Y)[0]
+    assert "test_error" not in record
+    assert record["test_rmse"] ** 2 == pytest.approx(np.mean((record["model"].predict(X) - Y) ** 2))
+
+
+def test_weights_without_rows_are_not_ignored(studied):
+    with pytest.raises(ValueError, match="X and y"):
+        studied.library_.best(sample_weight=np.ones(len(Y)))

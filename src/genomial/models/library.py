@@ -8,6 +8,7 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 from genomial.core.checks import check_choice, check_count, check_number
+from genomial.core.evaluation.losses import CUSTOM
 from genomial.core.language.program import Program, subtree_ends
 from genomial.models.front import Front
 from genomial.models.model import Model
@@ -91,7 +92,7 @@ class Library(Collection[Model]):
         if not self:
             raise ValueError("this library is empty, so none is best. Loosen the filter.")
         errors = [model.error or 0 for model in self]
-        if X is not None or y is not None:
+        if _any_given(X, y, sample_weight):
             errors = [score.error for score in self._scores(X, y, sample_weight)]
         if min(errors) == inf:
             raise ValueError("every model is undefined on some row of X. Drop those rows.")
@@ -100,9 +101,11 @@ class Library(Collection[Model]):
     def table(self, X: Any = None, y: Any = None, sample_weight: Any = None) -> Table:
         """A record for each model. Given rows, it has their `test_error` and `test_r2` too."""
         tests: list[dict[str, float]] = [{}] * len(self)
-        if self and (X is not None or y is not None):
+        if self and _any_given(X, y, sample_weight):
             scores = self._scores(X, y, sample_weight)
-            tests = [{"test_error": error, "test_r2": r2} for error, r2 in scores]
+            # A model does not hold a loss function, so the name must not promise its units.
+            name = "test_rmse" if next(iter(self)).loss == CUSTOM.name else "test_error"
+            tests = [{name: error, "test_r2": r2} for error, r2 in scores]
         return Table(
             {
                 "id": key,
@@ -149,7 +152,7 @@ class Library(Collection[Model]):
         return len(self._entries)
 
     def __contains__(self, model: object) -> bool:
-        return model in list(self)
+        return model in iter(self)
 
     def __repr__(self) -> str:
         return repr(self.table())
@@ -170,6 +173,10 @@ class Library(Collection[Model]):
         if not self:
             return set()
         return {check_choice(n, f"input in {argument}", next(iter(self)).names) for n in names}
+
+
+def _any_given(*arguments: object) -> bool:
+    return any(each is not None for each in arguments)
 
 
 def expressional_complexity(program: Program) -> int:

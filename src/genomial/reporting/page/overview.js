@@ -18,7 +18,8 @@ function measures({ models, sets, errorName }) {
 /** `frame` is a moment of the playback, or undefined for the finished front. */
 function drawFront(report, selected, frame, select) {
   const { models, frames, errorName } = report;
-  const series = measures(report).filter(({ set }) => set);
+  // Rows that are scored in other units than the search's own do not belong on this axis.
+  const series = measures(report).filter(({ set, name }) => set && name.endsWith(errorName));
   const front = models.filter((model) => model.onFront);
   const past = frame ? frames.flatMap((each) => each.front) : [];
   // One wild test error must not flatten all the rest.
