@@ -121,3 +121,17 @@ def test_the_example_beside_shap():
     if not find_spec("shap"):  # importing it raises warnings of its own
         pytest.skip("shap is not installed")
     assert run_python("examples/beside_shap.py").stdout.endswith("prediction: True\n")
+
+
+def test_the_r2_lost_is_that_of_a_new_fit_also_beside_twins():
+    rng = np.random.default_rng(0)
+    rows, target, weights = rng.uniform(1, 2, (40, 2)), rng.normal(size=40), rng.uniform(1, 5, 40)
+    model = gm.Model.parse("x0 + sin(x1) + 2.0*x0 + x0*x1")
+
+    def r2(*out):
+        error = gm.analysis.knock_out(model, out, rows, target, weights).error
+        return 1 - error**2 / np.cov(target, aweights=weights, ddof=0)
+
+    lost = [each["r2_lost"] for each in gm.analysis.significance(model, rows, target, weights)[:-1]]
+    assert lost == pytest.approx([r2() - r2(place) for place in range(4)], abs=1e-10)
+    assert lost[0] == 0 < lost[1]

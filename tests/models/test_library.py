@@ -120,3 +120,8 @@ def test_an_rmse_does_not_pass_for_the_users_own_loss():
 def test_weights_without_rows_are_not_ignored(studied):
     with pytest.raises(ValueError, match="X and y"):
         studied.library_.best(sample_weight=np.ones(len(Y)))
+
+
+def test_the_head_of_a_table_prints_as_a_table(studied):
+    head, *rows = str(studied.library_.table()[:2]).splitlines()
+    assert (head.split()[0], len(rows)) == ("id", 2)

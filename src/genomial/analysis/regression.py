@@ -22,12 +22,16 @@ _HUGE = 1e150  # its square would overflow
 
 
 class Fit(NamedTuple):
-    """`weights` and their `std_errors` start with the bias. `freedom` counts the spare rows."""
+    """`weights` and their `std_errors` start with the bias. `freedom` counts the spare rows.
+
+    `r2_without` is the R² of a fit that lacks each gene in turn.
+    """
 
     weights: Floats
     std_errors: Floats
     r2: float
     freedom: int
+    r2_without: list[float]
 
 
 class Regression:
@@ -59,11 +63,15 @@ class Regression:
         is_real = singular > _ROUNDING
         inverse = right[is_real].T / singular[is_real] / lengths[:, None]
         weights = inverse @ (left[:, is_real].T @ target)
-        error = max(float(np.linalg.norm(target - design @ weights)), self._rows.exact_error)
+        miss, least = float(np.linalg.norm(target - design @ weights)), self._rows.exact_error
         freedom = len(self._rows) - int(is_real.sum())
-        std_errors = np.linalg.norm(inverse, axis=1) * error / np.sqrt(max(freedom, 0))
-        std_errors[np.linalg.norm(right[~is_real], axis=0) > 1e-6] = np.inf
-        return Fit(weights, std_errors, r_squared(self._rows, error), freedom)
+        looseness = np.linalg.norm(inverse, axis=1)
+        looseness[np.linalg.norm(right[~is_real], axis=0) > 1e-6] = np.inf
+        std_errors = looseness * max(miss, least) / np.sqrt(max(freedom, 0))
+        # Leaving a gene out adds (weight/looseness)² to the squared miss, so it takes no new fit.
+        misses = [miss, *np.hypot(miss, weights / looseness)[1:].tolist()]
+        r2, *r2_without = (r_squared(self._rows, max(each, least)) for each in misses)
+        return Fit(weights, std_errors, r2, freedom, r2_without)
 
     @np.errstate(all="ignore")
     def correlations(self) -> Floats:

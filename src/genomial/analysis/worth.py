@@ -26,9 +26,8 @@ def significance(model: OneModel, X: Any, y: Any, sample_weight: Any = None) -> 
 
 def significance_on(model: Model, rows: Objective) -> Table:
     own = genes(model)
-    regression, places = Regression(own, rows), range(len(own))
-    fit = regression.fit(places)
-    lost = [fit.r2 - regression.fit([k for k in places if k != out]).r2 for out in places]
+    fit = Regression(own, rows).fit(range(len(own)))
+    lost = [fit.r2 - r2 for r2 in fit.r2_without]
     records = [
         {
             "weight": weight,
@@ -51,11 +50,18 @@ def gene_impact(
     """R² after removing each of its genes, and after adding each candidate, best first."""
     model = read_model(model)
     own, others = genes(model), read_models([model, *candidates], "candidates")[1:]
-    pool = own + [gene for gene in others if all(gene.program != each.program for each in own)]
-    regression, present = Regression(pool, model._rows(X, y, sample_weight)), set(range(len(own)))
-    before, records = regression.fit(sorted(present)).r2, []
-    for place, gene in enumerate(pool):
-        r2 = regression.fit(sorted(present ^ {place})).r2
-        action = "remove" if place in present else "add"
-        records.append({"action": action, "r2": r2, "change": r2 - before, "gene": gene})
+    present = {gene.program for gene in own}
+    pool = own + [gene for gene in others if gene.program not in present]
+    regression, places = Regression(pool, model._rows(X, y, sample_weight)), range(len(own))
+    fit = regression.fit(places)
+    r2_with = [regression.fit([*places, place]).r2 for place in range(len(own), len(pool))]
+    records = [
+        {
+            "action": "remove" if k in places else "add",
+            "r2": r2,
+            "change": r2 - fit.r2,
+            "gene": gene,
+        }
+        for k, (gene, r2) in enumerate(zip(pool, fit.r2_without + r2_with))
+    ]
     return Table(sorted(records, key=itemgetter("r2"), reverse=True))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from genomial.core.evaluation.reference import NumpyEvaluator
 from genomial.core.language.parsing import quote
-from genomial.core.language.program import subtree_ends, variable
+from genomial.core.language.program import Program, assemble, subtree_ends, variable
 from genomial.inputs.tables import read_matching
 from genomial.models.model import Model
 from genomial.models.table import Table
@@ -19,27 +20,41 @@ def explain(model: Model, row: Any) -> Table:
     columns, shown = read_matching(row, model.names), model._shown
     if columns.shape[1] != 1:
         raise ValueError(f"row holds {columns.shape[1]:,} rows. Pass one at a time.")
-    values, ends = (
-        NumpyEvaluator().trace(model.program, columns)[0][:, 0],
-        subtree_ends(shown.shape),
+    values = NumpyEvaluator().trace(model.program, columns)[0][:, 0].tolist()
+    names, ends = list(map(quote, model.names)), subtree_ends(shown.shape)
+    steps = Table(
+        {"step": "input", "calculation": names[index], "value": columns[index].item()}
+        for index in shown.inputs
     )
-    labels, steps = list(map(quote, model.names)), Table()
-    for index in shown.inputs:
-        steps.append(
-            {"step": "input", "calculation": labels[index], "value": columns[index].item()}
-        )
-    known: dict[tuple[str, str], int] = {}
-    label_of: dict[int, int] = {}  # by node. A step's result serves later ones as a further input
+    known: dict[tuple[str, str], str] = {}
+    results: dict[int, str] = {}  # each operation's step, by node
     for node in sorted(range(len(shown)), key=lambda node: (ends[node], -node)):
         if node and not shown.children(node):
             continue
-        operation = shown.subtree(node)
-        for child in reversed(shown.children(node)):
-            if child in label_of:
-                operation = operation.replace(child - node, variable(label_of[child], len(labels)))
-        text, value = write(operation, READABLE, labels), values[node].item()
-        label_of[node] = known.setdefault((text, repr(value)), len(labels))
-        if label_of[node] == len(labels):
-            labels.append(f"[{len(known)}]")
-            steps.append({"step": labels[-1], "calculation": text, "value": value})
+        text = _calculation(shown, node, names, results)
+        if (key := (text, repr(values[node]))) not in known:
+            known[key] = f"[{len(known) + 1}]"
+            steps.append({"step": known[key], "calculation": text, "value": values[node]})
+        results[node] = known[key]
     return steps
+
+
+def _calculation(
+    program: Program, node: int, names: Sequence[str], results: Mapping[int, str]
+) -> str:
+    """One operation as a tiny program of its own, whose inputs are names and earlier results."""
+    if not (children := program.children(node)):
+        return write(program, READABLE, names)
+    shape, parameters, labels = program.shape[node], [], [""] * len(children)
+    for place, child in enumerate(children):
+        argument = variable(place, len(children))
+        if child in results:
+            labels[place] = results[child]
+        elif (leaf := program.subtree(child)).inputs:
+            labels[place] = names[leaf.inputs[0]]
+        else:
+            argument = leaf
+        shape += argument.shape
+        parameters += argument.parameters
+    operation = assemble(shape, tuple(parameters), len(labels), program.definitions)
+    return write(operation, READABLE, labels)

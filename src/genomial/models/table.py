@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from html import escape
 from importlib import import_module
 from numbers import Real
-from typing import Any
+from typing import Any, SupportsIndex, overload
 
 from genomial.models.model import Model
 from genomial_codegen.export.formula import printable
@@ -27,6 +27,15 @@ class Table(list[dict[str, Any]]):
             {key: str(cell) if isinstance(cell, Model) else cell for key, cell in record.items()}
             for record in self
         )
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> dict[str, Any]: ...
+    @overload
+    def __getitem__(self, index: slice) -> Table: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> dict[str, Any] | Table:
+        if isinstance(index, slice):
+            return Table(super().__getitem__(index))
+        return super().__getitem__(index)
 
     def __repr__(self) -> str:
         columns = []
