@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from importlib import import_module
 from pathlib import Path
 
 import openpyxl
@@ -163,7 +164,7 @@ def test_a_first_or_last_row_of_missing_values_is_no_remark(genomial, text, line
 
 
 def test_a_row_of_errors_is_named_even_if_the_reader_hides_them(genomial, monkeypatch):
-    monkeypatch.setattr("genomial.command.tables.grids._ROW_OPTIONS", {})
+    monkeypatch.setattr(import_module("genomial.command.tables.grids"), "_ROW_OPTIONS", {})
     book = openpyxl.Workbook()
     for row in (["a", "b"], [1, 2], ["#N/A", "#N/A"], [3, 4], ["#REF!", "#REF!"]):
         book.active.append(row)

@@ -118,7 +118,7 @@ def test_an_rmse_does_not_pass_for_the_users_own_loss():
 
 
 def test_weights_without_rows_are_not_ignored(studied):
-    with pytest.raises(ValueError, match="X and y"):
+    with pytest.raises(TypeError, match="X must be"):
         studied.library_.best(sample_weight=np.ones(len(Y)))
 
 

@@ -45,7 +45,8 @@ def _calculation(
     """One operation as a tiny program of its own, whose inputs are names and earlier results."""
     if not (children := program.children(node)):
         return write(program, READABLE, names)
-    shape, parameters, labels = program.shape[node], [], [""] * len(children)
+    shape, labels = program.shape[node], [""] * len(children)
+    parameters: list[float] = []
     for place, child in enumerate(children):
         argument = variable(place, len(children))
         if child in results:

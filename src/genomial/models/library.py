@@ -152,7 +152,7 @@ class Library(Collection[Model]):
         return len(self._entries)
 
     def __contains__(self, model: object) -> bool:
-        return model in iter(self)
+        return any(model == each for each in self)
 
     def __repr__(self) -> str:
         return repr(self.table())
