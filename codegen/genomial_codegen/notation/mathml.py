@@ -16,6 +16,9 @@ from genomial_codegen.notation.readable import READABLE
 
 _PLUS, _MINUS = '<mo form="infix">+</mo>', '<mo form="infix">&minus;</mo>'
 _BRACKETS = "<mrow><mo>(</mo>{}<mo>)</mo></mrow>"
+# A browser's default may be no mathematical font, and then brackets and roots have the wrong size.
+_FONTS = "Latin Modern Math,STIX Two Math,Cambria Math,DejaVu Math TeX Gyre,math"
+_OPENING = f'<math displaystyle="true" style="font-family:{_FONTS}">'
 _FUNCTION_NAMES = {"log": "ln", "sign": "sgn", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}
 
 
@@ -29,7 +32,7 @@ def mathml(program: Program, names: Sequence[str]) -> str:
         if piece in (_PLUS, _MINUS) and not depth:
             terms.append("")
         terms[-1] += piece.replace("-", '<mo form="prefix">&minus;</mo>')
-    return "<wbr>".join(f'<math displaystyle="true">{term}</math>' for term in terms)
+    return "<wbr>".join(f"{_OPENING}{term}</math>" for term in terms)
 
 
 def _symbol(name: str) -> str:
