@@ -3,7 +3,7 @@ import pytest
 
 import genomial as gm
 from genomial import plots
-from tests.support import MARKUP_NAMES, awkward_table, slow
+from tests.support import MARKUP_NAMES, awkward_table, quick, rough_table, slow
 
 pytestmark = slow
 X, Y = awkward_table()
@@ -70,3 +70,10 @@ def test_a_tree_keeps_its_nodes_apart_and_in_order(studied, ax):
         (x, depth), reach = text.get_position(), len(text.get_text()) / 2
         assert x - reach > edges.get(depth, -np.inf)
         edges[depth] = x + reach
+
+
+def test_one_generation_shows_and_two_units_are_both_named():
+    rows, target = rough_table(30)
+    search = quick(generations=1, strategy=gm.Koza(population=20), loss=lambda y, p: abs(y - p))
+    assert gm.plots.history(search.fit(rows, target)).lines[0].get_marker() == "o"
+    assert gm.plots.front(search, rows, target).get_ylabel() == "training mean loss, and test RMSE"
