@@ -339,4 +339,5 @@ def data_for(earlier: Search | Stored | None, X: Any, y: Any, sample_weight: Any
         raise not_fitted("there is no search to continue. Pass X and y the first time.")
     if isinstance(earlier, Stored):
         raise ValueError("a saved search holds no rows. Pass X and y again, this first time.")
+    earlier.task.data.check_unchanged()
     return earlier.task.data

@@ -38,9 +38,30 @@ def test_a_guess_joins_a_search_that_goes_on():
     assert search.set_params(guesses=[guess]).fit_partial().model_.error < 1e-9
 
 
+@pytest.mark.parametrize(
+    ("guess", "x", "law"),
+    [
+        ("a*sqrt(1 - x0**2)", np.linspace(0, 1, 100), lambda x: 2.7 * np.sqrt(1 - x * x)),
+        ("a/(b - x0)", np.linspace(0, 1, 100), lambda x: 2.7 / (1.02 - x)),
+        ("A*exp(-B/x0)", np.linspace(290, 400, 100), lambda x: 1e13 * np.exp(-1e4 / x)),
+        ("a*exp(-(x0 - t)/b) + c", 1.7e9 + T[:100], lambda x: np.exp((1.7e9 - x) / 900) + 3),
+    ],
+)
+def test_a_right_guess_reaches_the_noise(guess, x, law):
+    noise = 0.005 * law(x).std()
+    search = quick(guesses=[guess], generations=0).fit(x, law(x) + noise * NOISE[:100])
+    assert search.model_.error < 1.1 * noise
+
+
+def test_an_old_guess_does_not_stop_a_search_on_new_rows():
+    search = quick(guesses=["a*log(x0)"], generations=0).fit(1 + T, T)
+    with pytest.warns(RuntimeWarning, match="set aside, as it is undefined"):
+        assert search.fit_partial(T, T).model_.error < 1e-9
+
+
 def test_a_guess_that_is_set_aside_is_reported():
-    with pytest.warns(RuntimeWarning, match=r"guesses\[0\] was set aside"):
-        quick(guesses=["a*x0"], monotonic={"x0": -1}, generations=0).fit(T, T + NOISE)
+    with pytest.warns(RuntimeWarning, match=r"guesses\[0\] was set aside.*`monotonic`"):
+        quick(guesses=["a*(x0 - b)**2"], monotonic={"x0": 1}, generations=0).fit(T, (T - 900) ** 2)
 
 
 @pytest.mark.parametrize(
@@ -69,6 +90,12 @@ def test_standard_errors_are_those_of_linear_regression():
         spoilt = model.refit(T, y + 1e3 * (np.arange(150) % 50 == 7), loss=loss)
         assert spoilt.standard_errors == pytest.approx(expected, rel=0.5)
     assert model.refit(T, y, loss="max").standard_errors is None
+
+
+@pytest.mark.parametrize("loss", ["absolute", "huber"])
+def test_rows_that_a_robust_fit_passes_through_do_not_hide_the_noise(loss):
+    model = gm.Model.parse("1.0*x0 + 1.0").refit([0, 1, 2, 3], [1.1, 2.8, 5.3, 6.9], loss=loss)
+    assert min(model.standard_errors) > 0.05
 
 
 def test_a_parameter_that_the_rows_cannot_tell_has_an_infinite_error():

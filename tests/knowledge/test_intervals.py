@@ -36,3 +36,11 @@ def test_a_coverage_that_cannot_be_given(coverage, message):
     search = quick(generations=0).fit(*table(20, noise=0.1))
     with pytest.raises(ValueError, match=message):
         search.predict_interval([1, 2], coverage)
+
+
+def test_weights_that_mean_precision_do_not_narrow_them():
+    rng = np.random.default_rng(0)
+    x, deviations = rng.uniform(1, 2, 2000), rng.choice([0.1, 1], 2000)
+    y = x + rng.normal(0, deviations)
+    low, high = quick(generations=0).fit(x, y, deviations**-2).predict_interval(x)
+    assert np.mean((low <= y) & (y <= high)) > 0.87

@@ -36,6 +36,7 @@ def test_what_is_proved_holds(program, sign):
         ("x0 - 1e-9/(x0 - 0.5)", False),  # it rises on both sides of a pole
         ("x0 - 1e-9*(x0 - 0.5)**-1", False),
         ("tan(x0)", False),
+        ("sin(exp(42 + 4*x0))", False),
         ("x0 - 1e-6*sign(x0)", False),
         ("x0 + log(x2 - 0.6)", False),
         ("x0*(x1 - 1e-9)", False),
@@ -57,6 +58,14 @@ def test_every_model_of_a_search_keeps_its_trends(strategy):
         for program in model.program, gm.Model.parse(str(model), model.names).program:
             assert never_falls(program, model.ranges, 0, 1)
             assert never_falls(program, model.ranges, 1, -1)
+
+
+def test_a_trend_against_the_data_is_pointed_out():
+    with pytest.warns(
+        RuntimeWarning, match=r"monotonic\['x0'\] is -1, but the target clearly rises"
+    ) as told:
+        quick(monotonic={"x0": -1}, generations=0).fit(range(50), range(50))
+    assert told[0].filename == __file__
 
 
 def test_a_refit_may_not_break_them():

@@ -37,7 +37,19 @@ def test_a_miss_is_told_wherever_the_model_goes(tmp_path):
 
 def test_validation_rows_must_be_within_it_too():
     with pytest.warns(RuntimeWarning, match="misses tolerance"):
-        quick(tolerance=0.1, validation=([0.5], [9]), generations=1).fit(X, X)
+        search = quick(tolerance=0.1, validation=([0.5], [9]), generations=1).fit(X, X)
+    assert not any(model.meets_tolerance for model in search.library_)
+
+
+def test_float_may_not_use_up_the_tolerance():
+    search = quick(tolerance=2e-6, guesses=["100 + exp(a*x0)"], generations=0)
+    with pytest.raises(ValueError, match="'float' would lose accuracy"):
+        search.fit(X, np.exp(X) + 100).model_.to_c(dtype="float")
+
+
+def test_a_checkpoint_does_not_warn_of_early_misses(tmp_path):
+    search = quick(tolerance=0.01, generations=3, checkpoint=tmp_path / "search.json")
+    assert search.fit(X, np.arctan(X)).meets_tolerance_
 
 
 @pytest.mark.parametrize("strategy", ["guided", gm.NSGA2(population=100)])

@@ -15,7 +15,8 @@ from genomial_codegen.notation.readable import READABLE
 class Formula(NamedTuple):
     """A program with its inputs' names and, where known, their ranges and its training error.
 
-    `notes` are sentences for whoever reads an export.
+    `notes` are sentences for whoever reads an export, and `room` is how much of a tolerance is left
+    for rounding.
     """
 
     program: Program
@@ -23,6 +24,7 @@ class Formula(NamedTuple):
     ranges: tuple[tuple[float, float], ...] | None
     error: float | None
     notes: tuple[str, ...] = ()
+    room: float | None = None
 
     def text(self, program: Program | None = None) -> str:
         """The formula, or a part of it, with every digit."""

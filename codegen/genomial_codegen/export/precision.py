@@ -73,6 +73,7 @@ def check_float(formula: Formula, tolerance: float | None) -> None:
     harmless = np.maximum(
         _SHARE_OF_RANGE * output_scale(exact), _SHARE_OF_ERROR * (formula.error or 0)
     )
+    harmless = np.minimum(harmless, formula.room or np.inf)
     allowed, forgiven = (harmless, _FORGIVEN) if tolerance is None else (tolerance, 0)
 
     def is_too_much(losses: Floats) -> bool:

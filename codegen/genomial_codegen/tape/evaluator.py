@@ -85,6 +85,7 @@ def _run(function: str, batch: Batch, columns: Floats, *rest: Any) -> None:
     def doubles(array: Floats) -> Any:
         return ffi.from_buffer("double[]", np.ascontiguousarray(array, float))
 
+    columns = np.require(columns, float, "A")
     longest, width = max(map(len, batch.shapes), default=0), batch.parameters.shape[1]
     # A struct does not keep its pointers' buffers alive, so this dict must outlive the call.
     job = {
@@ -92,7 +93,9 @@ def _run(function: str, batch: Batch, columns: Floats, *rest: Any) -> None:
         "tape": ffi.from_buffer("uint32_t[]", batch.nodes()),
         "parameters": doubles(batch.parameters),
         "width": width,
-        "columns": doubles(columns),
+        "columns": ffi.cast("double *", columns.__array_interface__["data"][0]),
+        "across": columns.strides[0] // columns.itemsize,
+        "down": columns.strides[1] // columns.itemsize,
         "rows": columns.shape[1],
         "longest": longest,
         "own": _own_functions(batch.definitions) if batch.definitions else ffi.NULL,

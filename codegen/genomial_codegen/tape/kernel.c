@@ -84,6 +84,15 @@ static void pad(double *restrict tile, const double *restrict rows, int count) {
     for (int row = count; row < TILE; row++) tile[row] = rows[count - 1];
 }
 
+/* An input on `count` rows from `start`: where they lie if they fill a tile, and else in `tile`. */
+static const double *fetch(double *restrict tile, const Job *job, uint32_t code, int64_t start, int count) {
+    const double *rows = job->columns + (code - FIRST_INPUT) * job->across + start * job->down;
+    if (count == TILE && job->down == 1) return rows;
+    for (int row = 0; row < count; row++) tile[row] = rows[row * job->down];
+    for (int row = count; row < TILE; row++) tile[row] = tile[count - 1];
+    return tile;
+}
+
 static void store(double *restrict rows, const double *restrict tile, int count) {
     if (count == TILE) {
         EACH_ROW rows[row] = tile[row];
@@ -154,9 +163,7 @@ static void forward(Machine *m, const Job *job, int64_t start, int count, int wi
         } else if (is_operator(node->code)) {
             compute(node->code, m->values[i], ARGUMENTS);
         } else if (is_input(node->code)) {
-            const double *rows = job->columns + (node->code - FIRST_INPUT) * job->rows + start;
-            if (count < TILE) pad(m->values[i], rows, count);
-            node->value = count < TILE ? m->values[i] : rows;
+            node->value = fetch(m->values[i], job, node->code, start, count);
         }
     }
 }

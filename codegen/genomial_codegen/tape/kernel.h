@@ -10,8 +10,8 @@ typedef struct {
     const uint32_t *tape;     /* every program's nodes in prefix order, end to end */
     const double *parameters; /* programs x width */
     int64_t width;
-    const double *columns;    /* inputs x rows */
-    int64_t rows;
+    const double *columns;    /* input i on row r is at [i * across + r * down] */
+    int64_t across, down, rows;
     int64_t longest;          /* nodes in the longest program */
     const Own *own;           /* by code, from the first that is not built in */
     char *workspace;          /* at least workspace_bytes(longest, width) */

@@ -110,7 +110,7 @@ void losses(const Job *job, int64_t most_steps, void *memory, const double *targ
             } else if (step->code == CHARGE) {
                 *total++ += penalty(degree, y, tiles[k[0]], w);
             } else if (is_input(step->code)) {
-                pad(tiles[step->tile], job->columns + (step->code - FIRST_INPUT) * job->rows + start, rows);
+                memmove(tiles[step->tile], fetch(tiles[step->tile], job, step->code, start, rows), sizeof(Tile));
             }
         }
     }

@@ -9,11 +9,10 @@ from genomial.analysis.arguments import Models, OneModel, read_model, read_model
 from genomial.analysis.regression import Regression
 from genomial.analysis.views import read_inputs
 from genomial.core.checks import check_count, check_share
-from genomial.core.language.alphabet import SYMBOL
-from genomial.core.language.program import Program, as_program
+from genomial.core.language.program import as_program
+from genomial.core.language.terms import genes_of
+from genomial.models.fitting import measured
 from genomial.models.model import Model
-
-_ADD, _SUB, _NEG, _MUL, _DIV = (SYMBOL[name] for name in ("add", "sub", "neg", "mul", "div"))
 
 
 def genes(model: OneModel) -> list[Model]:
@@ -25,7 +24,7 @@ def genes(model: OneModel) -> list[Model]:
     model = read_model(model)
     return [
         Model(gene, model.names, model.loss, _ranges=model._ranges, _rounded=shown)
-        for gene, shown in zip(_genes(model.program), _genes(model._shown))
+        for gene, shown in zip(genes_of(model.program), genes_of(model._shown))
     ]
 
 
@@ -69,28 +68,4 @@ def _weighted(chosen: list[Model], like: Model, X: Any, y: Any, sample_weight: A
     rows = like._rows(X, y, sample_weight)
     bias, *weights = Regression(chosen, rows).fit(range(len(chosen))).weights.tolist()
     terms = (weight * gene.program for weight, gene in zip(weights, chosen))
-    return like._measured(sum(terms, as_program(bias)), rows)
-
-
-def _genes(program: Program) -> list[Program]:
-    found, waiting = [], [program]
-    while waiting:
-        term = waiting.pop()
-        if term.shape[0] in (_ADD, _SUB, _NEG):
-            waiting += [term.subtree(node) for node in reversed(term.children(0))]
-        elif term.inputs:
-            found.append(_without_weight(term))
-    return found
-
-
-def _without_weight(term: Program) -> Program:
-    """The term less the first constant factor or divisor along its outermost products."""
-    node = 0
-    while term.shape[node] in (_MUL, _DIV):
-        left, right = map(term.subtree, term.children(node))
-        if not right.inputs:
-            return term.replace(node, left)
-        if not left.inputs:
-            return term.replace(node, right if term.shape[node] == _MUL else 1 / right)
-        node += 1
-    return term
+    return measured(sum(terms, as_program(bias)), like, rows)

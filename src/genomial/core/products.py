@@ -19,13 +19,12 @@ _TILE_ROWS, _TILE_DEPTH = 32, 256
 
 
 def matmul(a: Floats, b: Floats) -> Floats:
-    """`a @ b` for two matrices, or two equal stacks of small ones with a long inner axis."""
+    """`a @ b` for two matrices, or two equal stacks of them."""
     (rows, depth), columns = a.shape[-2:], b.shape[-1]
     if rows * depth * columns <= _MOST_UNSHARED and depth <= _LONGEST_UNSHARED:
         return a @ b
     parts = (slice(start, start + _TILE_DEPTH) for start in range(0, depth, _TILE_DEPTH))
-    multiply = _tiled if a.ndim == 2 else np.matmul
-    total, *others = (multiply(a[..., part], b[..., part, :]) for part in parts)
+    total, *others = (_tiled(a[..., part], b[..., part, :]) for part in parts)
     for other in others:
         total += other
     return total
@@ -38,13 +37,14 @@ def weighted_sums(values: Floats, weights: Floats) -> Floats:
 
 
 def _tiled(a: Floats, b: Floats) -> Floats:
-    depth, out = len(b), np.empty((len(a), b.shape[1]), np.result_type(a, b))
-    for rows, height in _stretches(len(a), _TILE_ROWS):
-        for columns, width in _stretches(b.shape[1], _MOST_UNSHARED // (height * depth)):
-            left = a[rows].reshape(-1, 1, height, depth)
-            right = b[:, columns].reshape(depth, -1, width).transpose(1, 0, 2)
-            tiles = out[rows, columns].reshape(len(left), height, len(right), width)
-            np.matmul(left, right, out=tiles.transpose(0, 2, 1, 3))
+    *stack, all_rows, depth = a.shape
+    out = np.empty((*stack, all_rows, b.shape[-1]), np.result_type(a, b))
+    for rows, height in _stretches(all_rows, _TILE_ROWS):
+        for columns, width in _stretches(b.shape[-1], _MOST_UNSHARED // (height * depth)):
+            left = a[..., rows, :].reshape(*stack, -1, 1, height, depth)
+            right = b[..., columns].reshape(*stack, 1, depth, -1, width).swapaxes(-2, -3)
+            tiles = out[..., rows, columns].reshape(*stack, left.shape[-4], height, -1, width)
+            np.matmul(left, right, out=tiles.swapaxes(-2, -3))
     return out
 
 

@@ -8,7 +8,7 @@ from numbers import Real
 
 import numpy as np
 
-from genomial.core.arrays import Floats
+from genomial.core.arrays import Floats, Indices
 from genomial.core.checks import check_choice, check_count
 from genomial.core.language.definitions import unfold
 from genomial.core.language.operators import OPERATORS, Operator, Vocabulary
@@ -86,11 +86,10 @@ def check_attainable(
         others = np.delete(columns, index, axis=0) if sign else columns
         order = np.lexsort([-target, sign * columns[index], *others])
         is_first = np.append(True, np.diff(others[:, order]).any(axis=0))
-        groups, ranks = is_first.cumsum(), np.unique(target, return_inverse=True)
-        peaks = np.maximum.accumulate(groups * len(target) + ranks[1][order]) % len(target)
-        falls = ranks[0][peaks] - target[order]
+        peaks = _running_peaks(target[order], is_first.cumsum())
+        falls = peaks - target[order]
         if (fall := falls.max()) > 2 * tolerance * (1 + 1e-9):
-            low, high = target[order[place := falls.argmax()]], ranks[0][peaks[place]]
+            low, high = target[order[place := falls.argmax()]], peaks[place]
             why = (
                 f"differ only in {names[index]!r}, against `monotonic`"
                 if sign
@@ -100,6 +99,12 @@ def check_attainable(
                 f"tolerance={tolerance:g} cannot be met: the rows where y is {low:g} and {high:g} "
                 f"{why}. Raise it to at least {fall / 2:.3g}, or drop one of them."
             )
+
+
+def _running_peaks(values: Floats, groups: Indices) -> Floats:
+    """The greatest value so far in each group. Each group's ranks are lifted above the last's."""
+    levels, ranks = np.unique(values, return_inverse=True)
+    return np.asarray(levels[np.maximum.accumulate(groups * len(values) + ranks) % len(values)])
 
 
 def _price(operator: Operator, prices: Mapping[str, int]) -> int:

@@ -52,7 +52,10 @@ def fingerprint(loss: Loss, target: Floats) -> float:
     if not loss.function:
         return 0.0
     target = target[:: len(target) // _TRIED_ROWS + 1]
-    missing = _penalties(loss.function, target, np.roll(target, 1))
+    gaps = np.sort(abs(target - target[::-1] / 3)) * np.geomspace(1e-3, 1, len(target))
+    missing = np.concatenate(
+        [_penalties(loss.function, target, target + k * gaps) for k in (1, -0.3)]
+    )
     perfect = _penalties(loss.function, target, target)
     slack = 1e-9 * (typical := float(missing[np.isfinite(missing)].sum())) / len(target) + 1e-12
     if not (abs(perfect) <= abs(slack)).all() or (missing < -abs(slack)).any():

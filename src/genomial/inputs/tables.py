@@ -138,6 +138,13 @@ def _labels(X: Any) -> list[Any] | None:
 def _read_labelled(
     X: Any, labels: Sequence[Any], names: Sequence[str], allow_gaps: bool = False
 ) -> Floats:
+    if (
+        index_of(X) is not None
+        and hasattr(X, "columns")
+        and list(X.columns) == list(labels)
+        and set(X.dtypes) == {np.dtype(float)}
+    ):
+        return as_floats(X.to_numpy().T, "X", names, allow_gaps)  # often without a copy
     columns: list[Floats] = []
     for label, name in zip(labels, names):
         values = X[label]

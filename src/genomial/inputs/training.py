@@ -15,6 +15,7 @@ import numpy as np
 from genomial.core.arrays import Floats, Indices, Mask
 from genomial.core.evaluation.losses import SQUARED, Loss
 from genomial.core.evaluation.objective import Objective
+from genomial.core.products import weighted_sums
 from genomial.inputs.losses import check_target
 from genomial.inputs.numbers import refuse
 from genomial.inputs.tables import has_names, index_of, read_matching, read_table, read_vector
@@ -24,12 +25,13 @@ if TYPE_CHECKING:
 
 LARGEST = 1e100  # squares and their sums must stay far inside float64
 _MOST_SORTED_CELLS = 10_000
+_MOST_COPIED_CELLS = 25_000_000
 _MOST_REPEATS = 5  # of each row, on average
 
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """Our own copy of the user's rows, less those of weight 0.
+    """The user's rows, less those of weight 0. They are our own copy, unless they are very many.
 
     Attributes:
         names: The inputs' names.
@@ -38,6 +40,7 @@ class Data:
         weights: Of shape (rows,), and positive.
         times: The rows' ranks in time, if they came from a frame indexed by time.
         is_named: Whether the names are the user's own.
+        seal: If the columns are not a copy, sums that tell whether they have since been changed.
     """
 
     names: tuple[str, ...]
@@ -46,10 +49,20 @@ class Data:
     weights: Floats
     times: Indices | None
     is_named: bool
+    seal: bytes = b""
 
     def __eq__(self, other: object) -> bool:
-        contents = attrgetter("names", "columns", "target", "weights", "times")
-        return isinstance(other, Data) and all(map(np.array_equal, contents(self), contents(other)))
+        contents = attrgetter("seal", "names", "columns", "target", "weights", "times")
+        return self is other or (
+            isinstance(other, Data) and all(map(np.array_equal, contents(self), contents(other)))
+        )
+
+    def check_unchanged(self) -> None:
+        if self.seal and self.seal != _seal(self.columns, self.target):
+            raise ValueError(
+                "X has been changed since it was fitted, and a table so large is not copied. "
+                "Pass X and y to fit_partial again."
+            )
 
     def take(self, rows: Mask) -> Data:
         times = None if self.times is None else self.times[rows]
@@ -81,7 +94,8 @@ class Data:
     def digest(self) -> str:
         """Tells this table from any other, without giving its rows away."""
         digest = sha256(ascii(self.names).encode())
-        for array in (self.columns, self.target, self.weights):
+        self.check_unchanged()
+        for array in (*self.columns, self.target, self.weights):
             digest.update(np.ascontiguousarray(array, "<f8").data)
         digest.update(b"" if self.times is None else self.times.astype("<i8").data)
         return digest.hexdigest()
@@ -108,7 +122,8 @@ def read_data(
     target = read_vector(y, "y", X, rows)
     _check_magnitudes(columns, "X", names)
     _check_magnitudes(target[None], "y", None)
-    columns, target = np.array(columns, order="C"), target.copy()
+    target, is_huge = target.copy(), columns.size > _MOST_COPIED_CELLS
+    columns = columns if is_huge else np.array(columns, order="C")
     data = Data(
         tuple(names),
         columns,
@@ -116,6 +131,7 @@ def read_data(
         _read_weights(sample_weight, X, rows),
         _times(X),
         has_names(X),
+        _seal(columns, target) if is_huge and columns.base is not None else b"",
     )
     check_target(loss, target, data.weights > 0)
     return data if data.weights.all() else data.take(data.weights > 0)
@@ -162,6 +178,10 @@ def hold_out(data: Data, fraction: float, rng: Generator) -> tuple[Data, Data]:
     held = np.zeros(rows, bool)
     held[order[-count:]] = True
     return data.take(~held), data.take(held)
+
+
+def _seal(columns: Floats, target: Floats) -> bytes:
+    return weighted_sums(columns, target - target[0] + np.pi).tobytes()
 
 
 def _read_weights(sample_weight: Any, X: Any, rows: int) -> Floats:

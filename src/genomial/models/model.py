@@ -14,19 +14,14 @@ from genomial.core.arrays import Floats
 from genomial.core.checks import check_choice
 from genomial.core.evaluation.losses import CUSTOM, LOSSES, SQUARED, Loss
 from genomial.core.evaluation.objective import Objective
-from genomial.core.evaluation.polishing import fit_precisely, standard_errors
 from genomial.core.language.operators import OPERATORS
 from genomial.core.language.parsing import parse
 from genomial.core.language.program import Program
 from genomial.core.language.vocabulary import read_vocabulary
 from genomial.core.search.demands import NO_DEMANDS, Demands
-from genomial.core.search.measuring import Finished, measure
 from genomial.core.search.monotony import is_proved
-from genomial.core.search.problem import Problem
-from genomial.core.search.tolerance import cheapest_within
 from genomial.inputs.demands import read_trends
 from genomial.inputs.losses import read_loss
-from genomial.inputs.numbers import refuse
 from genomial.inputs.ranges import read_ranges
 from genomial.inputs.settings import read_operators
 from genomial.inputs.tables import MAX_COLUMNS, checked_names, default_names, read_matching
@@ -34,12 +29,13 @@ from genomial.inputs.training import read_data
 from genomial.models.clamping import check_ends, clamp
 from genomial.models.exports import Exports
 from genomial.models.prediction import predict_columns, predict_plain_row
-from genomial.running.backends import evaluator_named
 from genomial.warning import warn
 from genomial_codegen.export.formula import Formula
 
 if TYPE_CHECKING:
     from genomial.models.table import Table
+
+_LEAST_ROOM = 0.01  # the share of a tolerance that rounding may always add
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,7 +53,8 @@ class Model(Exports):
         error: On all the training rows: the RMSE for the squared loss, the MAE for the absolute and
             Huber's, and the worst error for "max", all in the target's units; a share of the target
             for the relative one; and the mean of a function. None if it was never fitted.
-        max_error: The largest error on any training row. None if it was never fitted.
+        max_error: The largest error on any training row; and on any validation row, if there is a
+            tolerance. None if it was never fitted.
         standard_errors: Of `program.parameters`, after `refit`; infinite for one that the rows
             cannot tell. None for "max" and a function, which say nothing of the noise.
     """
@@ -201,37 +198,17 @@ class Model(Exports):
 
         It has `standard_errors`. `loss` is as a `Regressor`'s, and by default the model's own.
         """
+        from genomial.models.fitting import refitted
+
         if self._unclamped:
             return self._unclamped.refit(X, y, sample_weight, loss).clamped()
         chosen = read_loss(self.loss if loss is None else loss)
-        objective = read_data(X, y, sample_weight, self.names, chosen).objective(chosen)
-        if (undefined := ~(abs(predict_columns(self.program, objective.columns)) < 1e150)).any():
-            remedy = "Drop those rows, or start from other parameters."
-            refuse(
-                undefined[None], "X", None, "a point where the formula is undefined or huge", remedy
-            )
-        evaluator = evaluator_named("auto")
-        program = fit_precisely(self.program, objective, evaluator)
-        rng = np.random.default_rng(0)
-        problem = Problem.of(objective, (), len(program), evaluator, rng, self._demands)
-        (formula,) = measure([program], problem)
-        if self.tolerance:
-            formula = cheapest_within([formula], self.tolerance, problem, None)
-        if not problem.keeps_trends(formula.program):
-            raise ValueError(
-                "refitted to these rows, the formula can no longer be proved monotonic. Search "
-                "again on them, or refit Model(model.program, model.names) to do without."
-            )
-        (model,) = fitted_models([formula], self.names, problem)
-        model._warn_of_miss()
-        return replace(model, standard_errors=standard_errors(model.program, objective, evaluator))
+        return refitted(self, read_data(X, y, sample_weight, self.names, chosen).objective(chosen))
 
     def is_monotonic(self, monotonic: Mapping[str, int]) -> bool:
         """Whether it can be proved to keep these trends within `ranges`. False is no disproof."""
-        if self._ranges is None:
-            raise ValueError("this model has no ranges. Call refit(X, y) or with_ranges first.")
-        trends = read_trends(monotonic, self.names)
-        return not trends or is_proved(self.program, np.array(self._ranges), trends)
+        box, trends = np.array(self._known_ranges()), read_trends(monotonic, self.names)
+        return not trends or is_proved(self.program, box, trends)
 
     def with_ranges(self, ranges: Mapping[str, tuple[float, float]]) -> Model:
         """The same model with other `(low, high)` ranges, by input, for `clamped` and `to_c`."""
@@ -244,11 +221,17 @@ class Model(Exports):
         """The same model with its inputs held to `ranges`, in `predict` and in every export."""
         if self._unclamped:
             return self
-        if (ranges := self._ranges) is None:
-            raise ValueError("this model has no ranges. Call refit(X, y) or with_ranges first.")
+        ranges = self._known_ranges()
         check_ends(self._formula)
         program, rounded = (clamp(p, ranges) for p in (self.program, self._shown))
-        return replace(self, program=program, _rounded=rounded, _unclamped=self)
+        return replace(
+            self, program=program, standard_errors=None, _rounded=rounded, _unclamped=self
+        )
+
+    def _known_ranges(self) -> tuple[tuple[float, float], ...]:
+        if self._ranges is None:
+            raise ValueError("this model has no ranges. Call refit(X, y) or with_ranges first.")
+        return self._ranges
 
     def _rows(self, X: Any, y: Any, sample_weight: Any = None) -> Objective:
         """The user's rows, checked, to score this model on."""
@@ -260,26 +243,22 @@ class Model(Exports):
         """Its own, unless that is the user's function, which a model does not hold."""
         return SQUARED if self.loss == CUSTOM.name else LOSSES[self.loss]
 
-    def _measured(self, program: Program, rows: Objective) -> Model:
-        """Another formula over these inputs, as a model that was fitted to the rows."""
-        evaluator, rng = evaluator_named("auto"), np.random.default_rng(0)
-        demands = Demands(costs=self._demands.costs)
-        problem = Problem.of(rows, (), len(program), evaluator, rng, demands)
-        return fitted_models(measure([program], problem), self.names, problem)[0]
-
     @property
     def _shown(self) -> Program:
         return self._rounded or self.program
 
     @property
     def _formula(self) -> Formula:
-        return Formula(self.program, self.names, self._ranges, self.error, self._notes())
+        room = None
+        if self.tolerance and self.meets_tolerance:
+            room = max(self.tolerance - (self.max_error or 0), _LEAST_ROOM * self.tolerance)
+        return Formula(self.program, self.names, self._ranges, self.error, self._notes(), room)
 
     def _notes(self) -> tuple[str, ...]:
         if self.tolerance is None:
             return ()
         verdict = "Within" if self.meets_tolerance else "NOT WITHIN"
-        worst = f"the worst row is off by {self.max_error:.4g}"
+        worst = f"the worst row is off by {self.max_error:.4g} in double precision"
         return (f"{verdict} the tolerance of {self.tolerance:g}: {worst}.",)
 
     def _warn_of_miss(self) -> None:
@@ -298,26 +277,6 @@ class Model(Exports):
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {Model(self._shown, self.names).to_latex()}$"
-
-
-def fitted_models(
-    formulas: Iterable[Finished], names: tuple[str, ...], problem: Problem
-) -> list[Model]:
-    columns, loss = problem.objective.columns, problem.objective.loss.name
-    ranges = tuple(zip(columns.min(axis=1).tolist(), columns.max(axis=1).tolist()))
-    return [
-        Model(
-            f.program,
-            names,
-            loss,
-            f.error,
-            f.max_error,
-            _ranges=ranges,
-            _rounded=f.rounded,
-            _demands=problem.demands,
-        )
-        for f in formulas
-    ]
 
 
 def _read_names(names: Iterable[str]) -> tuple[str, ...]:

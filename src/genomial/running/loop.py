@@ -12,6 +12,7 @@ import numpy as np
 
 from genomial.running.islands import Horizon, generations
 from genomial.running.progress.reporter import Reporter
+from genomial.running.results import warn_of_unmet_demands
 from genomial.running.search import Search
 from genomial.running.snapshot import Snapshot
 from genomial.running.stopping import Limits, StopReason, StopRules
@@ -67,7 +68,7 @@ def _step_until_stopped(
                 action()
             if call.callback and _asks_to_stop(call.callback(_snapshot(search, call))):
                 return "callback"  # a host is waiting, so finishing is left to the first use
-    search.front()
+    warn_of_unmet_demands(search.front().chosen, search.problem)
     return reason
 
 

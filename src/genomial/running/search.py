@@ -9,31 +9,24 @@ from typing import Any
 
 import numpy as np
 
-from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.objective import Objective
-from genomial.core.evaluation.reference import values_of
 from genomial.core.language.program import Program
 from genomial.core.search.calibration import Calibration, calibrate
 from genomial.core.search.choice import choose, choose_most_accurate
-from genomial.core.search.finishing import finish, refit
-from genomial.core.search.guard import probe, well_behaved
-from genomial.core.search.guessing import fitted_guesses
-from genomial.core.search.measuring import error_on, measure, with_wholes
-from genomial.core.search.problem import Problem, box_of
+from genomial.core.search.finishing import refit
+from genomial.core.search.measuring import error_on, measure
+from genomial.core.search.problem import Problem
 from genomial.core.search.sampling import MOST_SAMPLED
 from genomial.core.search.strategy import State
 from genomial.core.search.tolerance import likely_cheapest
-from genomial.inputs.training import hold_out
 from genomial.models.front import Front
 from genomial.models.library import Library
-from genomial.models.model import Model, fitted_models
-from genomial.models.scores import Scorer
-from genomial.running.backends import evaluator_named
+from genomial.models.model import Model
+from genomial.running.guesses import check_fitted
 from genomial.running.islands import rng_for
-from genomial.running.keeping import other_formulas
+from genomial.running.results import front_of, library_of
 from genomial.running.standing import Era, Recipe, Record, Standing, summarise, worth_keeping
-from genomial.running.task import Task
-from genomial.warning import warn
+from genomial.running.task import Setup, Task
 
 
 class Search:
@@ -59,7 +52,8 @@ class Search:
         search, recipe, data = cls(task, seed), task.recipe, task.data
         problem = search.problem
         guesses = [problem.adopt(each, era.origins) for era in eras for each in era.programs]
-        guesses += search._guesses()
+        check_fitted(search._setup.guesses, problem, is_new=not eras)
+        guesses += [each for versions in search._setup.guesses for each in versions]
         states = tuple(
             recipe.strategy.start(problem, rng_for(seed, island, 0), guesses)
             for island in range(recipe.islands)
@@ -82,11 +76,11 @@ class Search:
 
     @property
     def problem(self) -> Problem:
-        return self._rows[0]
+        return self._setup.problem
 
     @property
     def validation(self) -> Objective | None:
-        return self._rows[1]
+        return self._setup.validation
 
     @property
     def digest(self) -> str:
@@ -121,12 +115,14 @@ class Search:
         """The present standing, or an earlier one, finished. It is worked out once."""
         standing, finished = standing or self.standing, self._finished
         if finished is None or finished[0] is not standing:
-            self._finished = finished = standing, self._finish(standing.state)
+            self.task.data.check_unchanged()
+            self._finished = finished = standing, front_of(standing, self.problem, self.validation)
         return finished[1]
 
     def calibration(self, model: Model) -> Calibration:
         """For the intervals of one of its models. The last is remembered."""
         if self._calibrated is None or self._calibrated[0] is not model:
+            self.task.data.check_unchanged()
             self._calibrated = model, calibrate(model.program, self.problem, self.validation)
         return self._calibrated[1]
 
@@ -138,11 +134,16 @@ class Search:
         """The front and the other formulas that it holds, measured on first use."""
         standing, stocked = self.standing, self._stocked
         if stocked is None or stocked[0] is not standing:
-            self._stocked = stocked = standing, self._stock(standing)
+            self.task.data.check_unchanged()
+            self._stocked = stocked = (
+                standing,
+                library_of(standing, self.front(), self.problem, self.validation),
+            )
         return stocked[1]
 
     def named_rows(self) -> dict[str, Objective]:
         """The rows that it trains on, with their repeats if it can, and those that validate."""
+        self.task.data.check_unchanged()
         whole = self.task.data.objective(self.problem.objective.loss)
         rows = {"training": self.problem.objective if self.task.recipe.held_out else whole}
         return rows | ({"validation": self.validation} if self.validation else {})
@@ -158,81 +159,11 @@ class Search:
 
     def __getstate__(self) -> dict[str, Any]:
         """The problem is built again where it is needed, with the backend that works there."""
-        return {name: value for name, value in vars(self).items() if name != "_rows"}
+        return {name: value for name, value in vars(self).items() if name != "_setup"}
 
     @cached_property
-    @np.errstate(all="ignore")
-    def _rows(self) -> tuple[Problem, Objective | None]:
-        recipe, rng = self.task.recipe, np.random.default_rng(self._seed)
-        training, held, loss = self.task.data, self.task.validation, self.task.loss
-        box = box_of(training.columns) if recipe.held_out else None
-        if recipe.held_out:
-            training, held = hold_out(training, recipe.held_out, rng)
-        objective, evaluator = (
-            training.canonical().objective(loss),
-            evaluator_named(self.task.backend),
-        )
-        problem = Problem.of(
-            objective, recipe.operators, recipe.max_size, evaluator, rng, recipe.demands, box
-        )
-        return problem, held.objective(loss) if held else None
-
-    @np.errstate(all="ignore")
-    def _finish(self, state: State) -> Front:
-        if self.validation and self.task.validation:
-            self._warn_of_veto(state, self.validation)
-        formulas, chosen, hall = finish(
-            state, self.problem, self.task.recipe.strategy.manner, self.validation
-        )
-        models = fitted_models([*formulas, *hall], self.task.data.names, self.problem)
-        model = models[formulas.index(chosen)]
-        model._warn_of_miss()
-        return Front(models[: len(formulas)], model, models[len(formulas) :])
-
-    def _guesses(self) -> list[Program]:
-        problem, rng, found = self.problem, np.random.default_rng(self._seed), []
-        for place, guess in enumerate(self.task.guesses()):
-            if not (versions := fitted_guesses(guess, problem, rng)):
-                raise ValueError(
-                    f"guesses[{place}] is undefined on some rows, with any values that were tried. "
-                    "Check it against the data, or write in numbers for it to start from."
-                )
-            errors = [
-                error_on(problem.sample(MOST_SAMPLED), p, problem.evaluator) for p in versions
-            ]
-            probed = probe(Batch.of(versions), problem.probes, problem)
-            if not well_behaved(probed, np.array(errors), problem).any():
-                warn(
-                    f"guesses[{place}] was set aside: once fitted, it has a pole or is undefined "
-                    "near the data, or breaks `monotonic`. Model.refit fits a formula as it is."
-                )
-            found += versions
-        return found
-
-    @np.errstate(all="ignore")
-    def _stock(self, standing: Standing) -> Library:
-        front, problem = self.front(standing), self.problem
-        models = list(Library.of(front))
-        others = other_formulas(standing, problem, {model.program.shape for model in models})
-        measured = measure([*others, standing.state.front[-1].program], problem)[:-1]
-        defined = [with_wholes(each) for each in measured if each.error < np.inf]
-        defined = [f for f in defined if all(map(problem.keeps_trends, (f.program, f.rounded)))]
-        defined.sort(key=lambda each: (each.size, each.error))
-        models += fitted_models(defined, standing.names, problem)
-        scorer = Scorer(problem.objective)
-        scored = [(model, scorer.r2_of_fitted(model)) for model in models]
-        return Library.of(front, [(model, r2) for model, r2 in scored if r2 > -np.inf])
-
-    def _warn_of_veto(self, state: State, rows: Objective) -> None:
-        """One validation row can rule out the formula that the training rows favour."""
-        programs = [self.problem.over_table(each.program) for each in state.front]
-        errors = [each.error for each in state.front]
-        favourite = programs[choose(programs, errors, self.problem)]
-        if (undefined := ~np.isfinite(values_of(favourite, rows.columns))).any():
-            warn(
-                f"validation has a point in row {undefined.argmax()} where the best formula on the "
-                "training rows is undefined, so another was chosen. If that row is wrong, drop it."
-            )
+    def _setup(self) -> Setup:
+        return self.task.set_up(self._seed)
 
     def _validation_errors(self, rows: Objective, programs: Sequence[Program]) -> list[float]:
         """Most of a front lasts from one generation to the next, so its errors are remembered."""

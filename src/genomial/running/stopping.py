@@ -30,7 +30,7 @@ StopReason = Literal[
     "merged",
 ]
 
-BUDGET = 120  # generations, when the user sets no limit; a sample bounds what each one costs
+BUDGET = 160  # generations, when the user sets no limit; a sample bounds what each one costs
 PATIENCE = 50  # generations without progress, when the user sets no limit or gives validation rows
 _PROGRESS = 2e-3  # the least change in error that counts, as a share of it
 _POLISHING = 5  # generations that an exact fit gets to become shorter

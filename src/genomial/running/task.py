@@ -4,18 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from genomial.core.evaluation.losses import Loss
+from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program
 from genomial.core.language.vocabulary import in_order, read_vocabulary
 from genomial.core.search.demands import Demands
+from genomial.core.search.guessing import fitted_guesses
+from genomial.core.search.problem import Problem
 from genomial.inputs import settings
 from genomial.inputs.demands import check_attainable, read_costs, read_tolerance, read_trends
-from genomial.inputs.guesses import check_guesses, needed_operators, parse_guesses, read_guesses
 from genomial.inputs.losses import check_target, fingerprint, read_loss
-from genomial.inputs.training import Data, read_validation
+from genomial.inputs.training import Data, hold_out, read_validation
+from genomial.running.backends import evaluator_named
+from genomial.running.guesses import (
+    check_guesses,
+    needed_operators,
+    parse_guesses,
+    read_guesses,
+    with_room_for,
+)
 from genomial.running.standing import Recipe
+
+
+class Setup(NamedTuple):
+    """All that follows from a task and a seed. `guesses` has the fitted versions of each."""
+
+    problem: Problem
+    validation: Objective | None
+    guesses: list[list[Program]]
 
 
 @dataclass(frozen=True)
@@ -68,6 +88,25 @@ class Task:
         given = validation if isinstance(validation, Data) else None
         return cls(data, given, recipe, loss, params["backend"])
 
-    def guesses(self) -> list[Program]:
-        operators = read_vocabulary(self.recipe.operators)
-        return parse_guesses(self.recipe.guesses, self.data.names, operators)
+    @np.errstate(all="ignore")
+    def set_up(self, seed: int) -> Setup:
+        recipe, rng, training, held = (
+            self.recipe,
+            np.random.default_rng(seed),
+            self.data,
+            self.validation,
+        )
+        box = training.objective(self.loss).box if recipe.held_out else None
+        if recipe.held_out:
+            training, held = hold_out(training, recipe.held_out, rng)
+        objective, evaluator = (
+            training.canonical().objective(self.loss),
+            evaluator_named(self.backend),
+        )
+        problem = Problem.of(
+            objective, recipe.operators, recipe.max_size, evaluator, rng, recipe.demands, box
+        )
+        guesses = parse_guesses(recipe.guesses, training.names, problem.operators)
+        fitted = [fitted_guesses(guess, problem, rng) for guess in guesses]
+        validation = held.objective(self.loss) if held else None
+        return Setup(with_room_for(fitted, problem), validation, fitted)

@@ -16,11 +16,11 @@ from genomial.core.search.calibration import Calibration
 from genomial.core.search.strategy import AnyStrategy, State
 from genomial.inputs import settings
 from genomial.inputs.demands import read_costs, read_tolerance, read_trends
-from genomial.inputs.guesses import read_guesses
 from genomial.inputs.training import read_share
 from genomial.models.front import Front
 from genomial.models.model import Model
 from genomial.running.backends import BACKENDS
+from genomial.running.guesses import read_guesses
 from genomial.running.search import Stored
 from genomial.running.standing import Standing
 from genomial.running.stopping import Limits, StopReason

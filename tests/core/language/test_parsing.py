@@ -30,7 +30,7 @@ def test_text_means_what_it_means_in_python(text):
         ("Sin(speed)", "Did you mean 'sin'"),
         ("log(speed, 2)", "log takes 1"),
         ("__import__('os').getcwd()", "unknown function"),
-        ("speed.real", "expected one of"),
+        ("speed.real", "write the formula alone"),
         ("(" * 20_000, "at most 10,000"),
     ],
     ids=lambda value: value[:12],

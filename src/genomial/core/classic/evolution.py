@@ -27,7 +27,7 @@ from genomial.core.evaluation.evaluator import Batch
 from genomial.core.language.alphabet import by_code
 from genomial.core.language.program import Program, as_program, variable
 from genomial.core.language.terms import genes_of
-from genomial.core.search.pareto import pareto_front
+from genomial.core.search.pareto import pareto_front, spread_over_sizes
 from genomial.core.search.problem import Problem
 from genomial.core.search.sampling import MOST_SAMPLED
 from genomial.core.search.strategy import HALL_OF_FAME, Manner
@@ -152,6 +152,11 @@ class Evolution:
         genes = replace(Forest.of(gene for each in best for gene in each), n_inputs=trees.n_inputs)
         kept = state.individuals.take(np.argsort(state.errors, kind="stable")[: -len(best)])
         return self._scored(kept + Individuals(genes, tuple(map(len, best))), state, problem)
+
+    def held(self, state: State, problem: Problem, most: int) -> list[Scored]:
+        places = spread_over_sizes(state.sizes, state.errors)[:most]
+        programs = self._programs(state.individuals.take(np.array(places)), problem)
+        return [Scored(each, len(each), state.errors[k]) for each, k in zip(programs, places)]
 
     def is_sound(self, state: State, n_inputs: int) -> bool:
         genes, counts = state.individuals.genes, state.individuals.counts

@@ -32,10 +32,10 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, programs: Sequence[Program]) -> Batch:
-        width = max([len(program.parameters) for program in programs], default=0)
-        parameters = np.zeros((len(programs), width))
-        for row, program in enumerate(programs):
-            parameters[row, : len(program.parameters)] = program.parameters
+        counts = np.array([len(program.parameters) for program in programs], int)
+        parameters = np.zeros((len(programs), counts.max(initial=0)))
+        values = [value for program in programs for value in program.parameters]
+        parameters[np.arange(parameters.shape[1]) < counts[:, None]] = values
         shapes, definitions = in_common(programs)
         return cls(shapes, parameters, definitions)
 

@@ -15,7 +15,7 @@ from genomial.core.language.program import Program
 _LEAST_DAMPING = 1e-14  # keeps the equations of redundant parameters solvable
 _RIDGE = 1e-10
 _NEGLIGIBLE = 1e-280  # a parameter with less curvature than this stays where it is
-_OPTIMISM = 2.5  # a racer is credited with this many times the gain of its next step
+_OPTIMISM = 2.0  # a racer is credited with this many times the gain of its next step
 # A loss's corner is smoothed over a share of the error, which shrinks with every step.
 _FIRST_SMOOTHING, _SHARPEN, _LEAST_SMOOTHING = 0.1, 0.6, 1e-9
 

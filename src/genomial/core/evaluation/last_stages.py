@@ -60,9 +60,14 @@ def residuals_of(program: Program, rows: Objective, evaluator: Evaluator) -> Flo
     return np.asarray(np.subtract(rows.target, values, out=values))
 
 
-def typical_deviation(residuals: Floats, weights: Floats) -> float:
-    """The deviation of normal noise, told from the median so that outliers do not count."""
-    return 1.4826 * float(np.quantile(abs(residuals), 0.5, weights=weights, method="inverted_cdf"))
+def typical_deviation(residuals: Floats, weights: Floats, fitted: int) -> float:
+    """The deviation of normal noise, told from the median so that outliers do not count.
+
+    A robust fit passes through a row for each parameter that was `fitted`, so those do not count.
+    """
+    level = min(1, (1 + fitted / len(residuals)) / 2)
+    median = np.quantile(abs(residuals), level, weights=weights, method="inverted_cdf")
+    return 1.4826 * float(median)
 
 
 def _lawson(jacobian: Floats, residuals: Floats) -> Floats:
@@ -87,7 +92,9 @@ def _huber(program: Program, objective: Objective, evaluator: Evaluator) -> Prog
     """Least squares, in which a row beyond the corner weighs the less the further off it is."""
     for _ in range(_HUBER_ROUNDS):
         residuals = residuals_of(program, objective, evaluator)
-        corner = _HUBER_CORNER * typical_deviation(residuals, objective.weights)
+        corner = _HUBER_CORNER * typical_deviation(
+            residuals, objective.weights, len(program.parameters)
+        )
         if not objective.exact_error < corner < np.inf:
             break
         weights = objective.weights * corner / np.maximum(abs(residuals), corner)

@@ -17,16 +17,17 @@ from genomial.core.products import weighted_sums
 _EXACT_SHARE_OF_SPREAD = 1e-12
 _OUTLYING = 10  # times the third quartile of the residuals
 _LEAST_CAP = 1e3
+_CELLS_AT_A_TIME = 1 << 17
 _CORNER, _NUDGE = 0.03, 1e-3  # for the slopes of a loss that is a function: shares of a residual
 _ROUNDING = 16 * float(np.finfo(float).eps)
 
 
 @dataclass(frozen=True, eq=False)
 class Objective:
-    """Rows to fit, as contiguous float64 arrays.
+    """Rows to fit, as float64 arrays.
 
     Attributes:
-        columns: The inputs, of shape (inputs, rows).
+        columns: The inputs, of shape (inputs, rows) and with any strides.
         target: Of shape (rows,).
         weights: Of shape (rows,). They sum to 1.
         loss: How residuals are charged.
@@ -92,6 +93,26 @@ class Objective:
             return self
         weights = self.weights * cap / np.fmax(misses, cap)
         return replace(self, weights=weights / weights.sum())
+
+    @cached_property
+    def extremes(self) -> Indices:
+        """For each column, the rows where it is least and greatest. (inputs, 2)"""
+        step, found = _CELLS_AT_A_TIME // max(1, len(self.columns)) + 1, []
+        for start in range(
+            0, len(self), step
+        ):  # NumPy would copy a whole table that is in row order
+            block = np.ascontiguousarray(self.columns[:, start : start + step])
+            found += [start + block.argmin(axis=1), start + block.argmax(axis=1)]
+        rows = np.column_stack(found)
+        values = np.take_along_axis(self.columns, rows, axis=1)
+        return np.take_along_axis(
+            rows, np.column_stack([values.argmin(axis=1), values.argmax(axis=1)]), axis=1
+        )
+
+    @cached_property
+    def box(self) -> Floats:
+        """Those least and greatest values."""
+        return np.take_along_axis(self.columns, self.extremes, axis=1)
 
     @cached_property
     def mean(self) -> float:

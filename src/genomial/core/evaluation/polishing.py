@@ -52,7 +52,9 @@ def standard_errors(
     noise = float(objective.error(residuals))
     if objective.loss.is_robust:
         inefficiency = _OF_HUBER if objective.loss == HUBER else _OF_MEDIANS
-        noise = inefficiency * typical_deviation(residuals, objective.weights)
+        noise = inefficiency * typical_deviation(
+            residuals, objective.weights, len(program.parameters)
+        )
     triangle = _triangle(program, residuals, np.sqrt(objective.charges), objective, evaluator)[
         :, :-1
     ]

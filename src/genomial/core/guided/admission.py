@@ -19,7 +19,7 @@ from genomial.core.language.simplify import simplify
 
 _FIT_TOLERANCE = 3e-4
 _SCALED = 2.0 * variable(0, 1)  # the sort of nodes that simplifying removes
-_TWIN = 2e-3  # errors this close, at one complexity, are taken for one formula in two guises
+_TWIN = 6e-4  # errors this close, at one complexity, are taken for one formula in two guises
 _CLUTTER = 4e-4  # and this close to a simpler formula's, for that one with something useless added
 
 
@@ -40,16 +40,19 @@ def admit(children: Sequence[Child], archive: Archive, shop: Workshop) -> list[E
 
     known = _Known(archive)
     winners: dict[int, Program] = {}
-    for row in sorted(np.flatnonzero(fit.errors < bars).tolist(), key=guesses.__getitem__):
-        error = max(float(fit.errors[row]), floor)
-        if known.has_twin(error, *guesses[row]):
+    errors, best = np.maximum(fit.errors, floor).tolist(), np.inf
+    is_hopeful = (fit.errors < bars) & problem.may_keep_trends(fit.batch)
+    for row in sorted(np.flatnonzero(is_hopeful).tolist(), key=lambda k: (guesses[k], errors[k])):
+        error = errors[row]
+        is_outrun = error * overfits[row] > best and error > floor  # by a simpler child
+        if is_outrun or known.has_twin(error, *guesses[row]):
             continue
         program = simplify(fit.batch.program(row, problem.n_inputs), problem.operators)
         complexity, size = problem.complexity(program), problem.size(program)
         qualifies = error <= max(shop.bar(complexity) / overfits[row], floor)
         if qualifies and size <= shop.max_size and not known.has_twin(error, complexity, size):
             known.add(error, complexity, size)
-            winners[row] = program
+            winners[row], best = program, min(best, max(error * overfits[row], floor))
 
     elites = judge([*winners.values()], fit.take(np.array([*winners], int)), shop.sample, problem)
     return [elite for elite in elites if elite.error <= shop.bar(elite.complexity)]

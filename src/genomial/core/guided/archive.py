@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _ENTRY = 1.12  # a newcomer's error may be this many times the best at its complexity
 _EXIT = 1.25  # and it leaves at this many
-_GREED = 50  # a parent's odds fall by e for each 1/_GREED that its error lies above the best
+_GREED = 130  # a parent's odds fall by e for each 1/_GREED that its error lies above the best
 _LOVE_OF_SIMPLICITY = 0.4  # and as this power of its complexity
 
 
@@ -75,16 +75,20 @@ def are_sound(elites: Iterable[Elite], n_inputs: int) -> bool:
     )
 
 
-def entry_bars(archive: Archive, per_complexity: int) -> Floats:
-    """The error that a newcomer must get below, by complexity. The last entry holds beyond."""
+def entry_bars(archive: Archive, per_complexity: int) -> tuple[Floats, Floats]:
+    """By complexity, the error that a newcomer must get below, and the least so far.
+
+    The last entries hold beyond.
+    """
     best = np.full(archive[-1].complexity + 2, inf)
     np.minimum.at(best, [e.complexity for e in archive], [e.error for e in archive])
-    bars = np.minimum.accumulate(best) * _ENTRY
+    records = np.minimum.accumulate(best)
+    bars = records * _ENTRY
     for complexity, rivals in groupby(archive, key=attrgetter("complexity")):
         errors = [elite.error for elite in rivals]
         if len(errors) == per_complexity:
             bars[complexity] = min(bars[complexity], errors[-1])
-    return bars
+    return bars, records
 
 
 def take_turns(rng: Generator, archive: Archive, count: int) -> tuple[list[Elite], Archive]:

@@ -14,13 +14,13 @@ from genomial.core.arrays import Floats, Indices
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.guided.curves import Part, curves_among, describe, random_curve
 from genomial.core.guided.luck import shape_luck
+from genomial.core.guided.relevance import likely_inputs
 from genomial.core.guided.settings import Settings
 from genomial.core.language.operators import Vocabulary
-from genomial.core.language.program import Program, apply, as_program, variable
-from genomial.core.products import matmul, weighted_sums
+from genomial.core.language.program import Program, apply, as_program
+from genomial.core.products import matmul
 from genomial.core.search.problem import Problem
 
-_MOST_INPUTS = 96  # of a wider table, a library takes those that best match the residuals
 _MOST_RECIPROCALS = 12
 _ARITHMETIC = ("add", "sub", "mul", "div", "pow", "add3", "mult3")
 _FAR_FROM_ZERO = 100  # in widths of its range; functions of such a part need constants that cancel
@@ -63,7 +63,7 @@ def build_library(
         small = (each for each in programs if len(each.shape) <= settings.gene_size)
         return list({(each.shape, each.parameters): each for each in small}.values())
 
-    seeds = [variable(index, len(columns)) for index in _inputs(dice, donors, columns, residuals)]
+    seeds = likely_inputs(dice, donors, columns, residuals)
     seeds += [_random_subtree(dice, dice.choice(donors)) for _ in range(settings.genes // 4)]
     seeds = distinct(seeds)
     parts = describe(seeds, problem.evaluator.values(Batch.of(seeds), columns))
@@ -74,7 +74,7 @@ def build_library(
     unit, norms = unit_rows(values)
     usable = np.flatnonzero((norms > 1e-150) & (norms < inf))
     genes, unit = [genes[index] for index in usable.tolist()], unit[usable]
-    complexities = np.array([problem.complexity(gene) for gene in genes], int)
+    complexities = np.array(list(map(problem.complexity, genes)), int)
     return Library(
         genes,
         np.array([len(gene.shape) for gene in genes]),
@@ -100,21 +100,6 @@ def dot_all(blocks: Sequence[Floats], genes: Floats) -> list[Floats]:
         return []
     products = matmul(np.concatenate(blocks, dtype=np.float32), genes.T)
     return np.split(products, np.cumsum([len(block) for block in blocks[:-1]], dtype=int))
-
-
-def _inputs(
-    dice: Random, donors: Sequence[Program], columns: Floats, residuals: Floats
-) -> Sequence[int]:
-    if len(columns) <= _MOST_INPUTS:
-        return range(len(columns))
-    centred = columns - columns.mean(axis=1, keepdims=True)
-    matches = abs(weighted_sums(unit_rows(centred)[0], unit_rows(residuals[None])[0][0]))
-    best = np.argsort(-matches)[: _MOST_INPUTS // 2].tolist()
-    return [
-        *best,
-        *dice.choice(donors).inputs,
-        *dice.sample(range(len(columns)), _MOST_INPUTS // 2),
-    ]
 
 
 def _random_subtree(dice: Random, program: Program) -> Program:

@@ -23,7 +23,7 @@ from genomial.core.search.problem import Problem
 _PER_INPUT = 0.2  # times the squared logarithm of how many there are to pick from
 _PER_CURVE = 6  # a function, or a product of two expressions
 _PER_WAVE = 8  # times the logarithm of its half turns: with many, it is a source of random numbers
-_PER_RECKLESSNESS = 10
+_PER_RECKLESSNESS = 5
 _FREE_TO_BE_RECKLESS = 4  # parameters; with fewer, a good fit speaks for the formula's shape
 
 _IS_WAVE = by_code(lambda symbol: symbol in map(SYMBOL.get, PERIODIC), False)

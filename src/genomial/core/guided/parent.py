@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
 
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Evaluator
@@ -43,24 +47,7 @@ class Parent:
     unmix: Floats
     slots: list[int]
     branches: list[int]
-    above: list[str]
-
-    @classmethod
-    def of(cls, elite: Elite, rows: Objective, evaluator: Evaluator) -> Parent:
-        shape = elite.program.shape
-        values, adjoints = evaluator.trace(elite.program, rows.columns)
-        residuals = rows.target - values[0]
-        if rows.loss.degree > 2:  # its own weights would leave a handful of rows
-            rows = rows.least_squares
-        scale = rows.root_weights(residuals, _SMOOTHING * elite.fitted_error)
-        adjoints *= scale
-        residuals *= scale
-        slots = elite.program.slots
-        branches = [node for node, symbol in enumerate(shape) if symbol != PARAMETER]
-        basis, unmix = orthonormalise(adjoints[slots])
-        unexplained = residuals - (basis @ residuals) @ basis
-        arrays = values, adjoints, residuals, unexplained, basis, unmix
-        return cls(elite, *arrays, slots, branches, _symbols_above(shape))
+    above: Sequence[str]
 
     @property
     def program(self) -> Program:
@@ -78,13 +65,55 @@ class Parent:
         return assemble(program.shape, parameters, program.n_inputs, program.definitions)
 
 
+def linearise(elites: Sequence[Elite], rows: Objective, evaluator: Evaluator) -> list[Parent]:
+    if rows.loss.degree > 2:  # its own weights would leave a handful of rows
+        rows = rows.least_squares
+    traces = [evaluator.trace(elite.program, rows.columns) for elite in elites]
+    residuals = rows.target - np.array([values[0] for values, _ in traces])
+    for elite, (_, adjoints), own in zip(elites, traces, residuals):
+        scale = rows.root_weights(own, _SMOOTHING * elite.fitted_error)
+        adjoints *= scale
+        own *= scale
+    slots = [elite.program.slots for elite in elites]
+    bases, unmixes = orthonormalise(stacked([a[own] for (_, a), own in zip(traces, slots)], float))
+    unexplained = residuals - np.einsum(
+        "pk,pkn->pn", np.einsum("pkn,pn->pk", bases, residuals), bases
+    )
+
+    def parent(k: int) -> Parent:
+        shape, count = elites[k].program.shape, len(slots[k])
+        branches = [node for node, symbol in enumerate(shape) if symbol != PARAMETER]
+        arrays = (
+            *traces[k],
+            residuals[k],
+            unexplained[k],
+            bases[k, :count],
+            unmixes[k, :count, :count],
+        )
+        return Parent(elites[k], *arrays, slots[k], branches, _symbols_above(shape))
+
+    return list(map(parent, range(len(elites))))
+
+
+def stacked(matrices: Sequence[Floats], dtype: type) -> Floats:
+    """As one array, with rows of zeros below the shorter ones."""
+    stack: Floats = np.zeros((len(matrices), max(map(len, matrices)), matrices[0].shape[1]), dtype)
+    for layer, matrix in zip(stack, matrices):
+        layer[: len(matrix)] = matrix
+    return stack
+
+
 def orthonormalise(vectors: Floats) -> tuple[Floats, Floats]:
-    """Orthonormal rows with the span of `vectors`, and the L for which they are `L @ vectors`."""
-    unmix = whiten(matmul(vectors, vectors.T))
+    """Orthonormal rows with the span of `vectors`, and the L for which they are `L @ vectors`.
+
+    It takes one matrix, or a stack of them.
+    """
+    unmix = whiten(matmul(vectors, vectors.swapaxes(-1, -2)))
     return matmul(unmix, vectors), unmix
 
 
-def _symbols_above(shape: str) -> list[str]:
+@lru_cache(maxsize=256)
+def _symbols_above(shape: str) -> Sequence[str]:
     ends, above = subtree_ends(shape), [""] * len(shape)
     for node, symbol in enumerate(shape):
         child = node + 1

@@ -19,13 +19,13 @@ from genomial.core.guided.archive import Archive, Elite, are_sound, entry_bars, 
 from genomial.core.guided.baseline import linear_formulas, rescaled
 from genomial.core.guided.edits.bend import bend
 from genomial.core.guided.edits.grow import grow
-from genomial.core.guided.edits.shrink import pin, prune
+from genomial.core.guided.edits.shrink import pin
 from genomial.core.guided.edits.swap import swap
 from genomial.core.guided.edits.workshop import Child, Workshop
 from genomial.core.guided.genes import build_library
 from genomial.core.guided.judging import rejudge
 from genomial.core.guided.laws.hunt import Hunt, pursue
-from genomial.core.guided.parent import Parent
+from genomial.core.guided.parent import linearise
 from genomial.core.guided.settings import Settings
 from genomial.core.language.program import Program, as_program
 from genomial.core.language.rearranging import count_riddles
@@ -37,16 +37,18 @@ from genomial.core.search.strategy import Manner
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-_EDITS = (grow, swap, bend, prune, pin)
-_FIRST_DOUBLING = 4  # the generation at which the sample first grows
+_EDITS = (grow, bend, pin, swap)
+_YOUNG = 4  # generations, in which there is little worth swapping
+_FIRST_DOUBLING = 7  # the generation at which the sample first grows
+_OPENING_ROWS = 2048  # for linear formulas, and for judging those of an earlier search
 _ANCHOR_PERIOD = 4  # generations
 _FLOOR_PERIOD, _MOST_ROWS_AT_FLOOR = 10, 8192  # at the noise floor the sample doubles this often
 _GROWN, _SHORT, _NO_BETTER = 8, 32, 1.004  # an age, a complexity, and a ratio of errors
-_HUNT_PERIOD = 6  # generations between its rounds, without a sign of a law
+_HUNT_PERIOD = 14  # generations between its rounds, without a sign of a law
 _ACCURATE = 0.02  # of the target's spread
 _TOO_SHORT_TO_HUNT = 18  # an exact formula of this complexity is unlikely to get simpler
 _LEAST_ROOM = 9
-_SCOUT_SIZES = (16, 22, 32)
+_SCOUT_SIZES = (16, 24, 36, 50)
 _OVERSIZE = 1  # nodes by which a child may seem too large, since `spare` is a guess
 _REMEMBERED_SHAPES = 4096
 _RUNNER_UP, _MOST_RUNNERS_UP = 1.01, 8
@@ -107,11 +109,11 @@ class Guided(Settings):
         """An archive of linear formulas, and of those guesses that the problem allows."""
         allowed = [guess for guess in guesses if problem.allows(guess)]
         anchor = allowed[-1] if allowed else as_program(problem.objective.centre)
-        sample = problem.sample(self.most_rows).tempered(anchor)
+        sample = problem.sample(opening_rows := min(self.most_rows, _OPENING_ROWS)).tempered(anchor)
         linear = linear_formulas(sample, problem.max_size)
         scaled = rescaled(allowed, sample, problem.evaluator) if allowed else ()
         # On few rows, the long formulas of an earlier search would look overfitted and be lost.
-        rows = _or_all(self.most_rows if allowed else self.first_rows, problem)
+        rows = _or_all(opening_rows if allowed else self.first_rows, problem)
         return self._from_programs([*allowed, *scaled, *linear], rows, anchor, problem)
 
     @np.errstate(all="ignore")
@@ -125,14 +127,15 @@ class Guided(Settings):
         screen = problem.sample(min(state.rows, self.screening_rows)).tempered(state.anchor)
 
         elites, archive = take_turns(rng, state.archive, self.parents)
-        parents = [Parent.of(elite, screen, problem.evaluator) for elite in elites]
+        parents = linearise(elites, screen, problem.evaluator)
         donors = [elite.program for elite in archive + state.front]
         residuals = dice.choice(parents).unexplained
         library = build_library(dice, donors, screen.columns, residuals, problem, self)
         bars = entry_bars(archive, self.per_complexity)
-        shop = Workshop(dice, problem, sample, self, library, state.max_size, bars)
+        shop = Workshop(dice, problem, sample, self, library, state.max_size, *bars)
 
-        children = [child for edit in _EDITS for child in edit(parents, shop)]
+        edits = _EDITS if state.age >= _YOUNG else _EDITS[:-1]
+        children = [child for edit in edits for child in edit(parents, shop)]
         children, tried = _untried(children, state.tried, shop)
         newcomers = admit(children, archive, shop)
         return replace(
@@ -150,6 +153,9 @@ class Guided(Settings):
             return self._joined(state, migrants, problem)
         joined = self._joined(replace(state, archive=state.shelved), migrants, problem)
         return replace(joined, archive=state.archive, shelved=joined.archive)
+
+    def held(self, state: State, problem: Problem, most: int) -> Archive:
+        return state.archive + state.shelved
 
     def is_sound(self, state: State, n_inputs: int) -> bool:
         counts = (

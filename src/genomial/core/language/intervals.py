@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from genomial.core.arrays import Floats
+from genomial.core.arrays import Floats, Mask
 from genomial.core.language.definitions import compute, partial_formulas, unfold
 from genomial.core.language.operators import Operator
 from genomial.core.language.program import Program
@@ -20,6 +20,7 @@ Interval: TypeAlias = Floats  # lows and highs, of shape (2, boxes) or (2, 1); N
 
 _TURNING_AT_ZERO = ("abs", "square", "pow")
 _WAVES, _QUARTERS = ("sin", "cos"), np.arange(1, 5)[:, None]
+_COARSE, _ONE_TURN = 1e8, np.array([[0], [2 * pi]])  # a double cannot place a larger angle well
 _JUMP = np.array([[0.0], [np.inf]])  # the slope of `sign`, where it steps up
 _EVERYTHING = np.array([[-np.inf], [np.inf]])
 
@@ -41,7 +42,7 @@ def slope_bounds(program: Program, boxes: Floats, directions: Floats) -> Interva
         return _Bounds(boxes[index], slope if slope.any() else None)
 
     value, slope = program.fold(on_input, _constant, _chained)
-    return np.zeros(boxes.shape[1:]) + 0 * value + (0 if slope is None else slope)
+    return _if_finite(np.zeros(boxes.shape[1:]) + (0 if slope is None else slope), value)
 
 
 def _point(number: float) -> Interval:
@@ -57,7 +58,7 @@ def _chained(operator: Operator, *arguments: _Bounds) -> _Bounds:
         return unfold(operator, arguments, _constant, _chained)
     operands = [argument.value for argument in arguments]
     value = _bounds(operator, *operands)
-    operands.append(value := value + 0 * (value[1] - value[0]))  # infinite counts as undefined
+    operands.append(value := _if_finite(value, value))
     slope = None
     for argument, formula in zip(arguments, partial_formulas(operator)):
         if (term := argument.slope) is None:
@@ -70,38 +71,53 @@ def _chained(operator: Operator, *arguments: _Bounds) -> _Bounds:
     return _Bounds(value, slope)
 
 
+def _if_finite(interval: Interval, value: Interval) -> Interval:
+    return np.where(np.isfinite(value).all(axis=0), interval, np.nan)
+
+
+def _hull(corners: Floats) -> Interval:
+    return np.array([corners.min(axis=(0, 1)), corners.max(axis=(0, 1))])
+
+
 def _product(a: Interval, b: Interval) -> Interval:
     """An unbounded slope times exactly 0 is 0."""
     corners = a[:, None] * b
     corners[np.isnan(corners) & ~np.isnan(np.maximum(a[0], b[0]))] = 0
-    return np.array([corners.min(axis=(0, 1)), corners.max(axis=(0, 1))])
+    return _hull(corners)
 
 
 def _bounds(operator: Operator, a: Interval, *others: Interval) -> Interval:
-    name, (low, high) = operator.name, a
+    name = operator.name
     if name == "add":
         return a + others[0]
     if name == "mul":
         return _product(a, others[0])
-    landmarks = a
-    if name in _TURNING_AT_ZERO:
-        landmarks = np.array([low, high, np.clip(0, low, high)])
-    elif name in _WAVES:
-        turns = (np.floor(low / (pi / 2)) + _QUARTERS) * (pi / 2)
-        landmarks = np.concatenate([a, np.clip(turns, low, high)])
-    corners = compute(operator, landmarks[:, None], *others)
-    bounds = np.array([corners.min(axis=(0, 1)), corners.max(axis=(0, 1))])
-
-    last_low, last_high = others[0] if others else a
-    if (
-        name == "pow"
-    ):  # a negative base needs a whole exponent, and under a negative one 0 is a pole
-        is_undefined = (low < 0) & ((last_low < last_high) | ((high >= 0) & (last_low < 0)))
-        return np.where(is_undefined, np.nan, bounds)
+    if name in (*_WAVES, "tan"):
+        a = np.where(abs(a).max(axis=0) > _COARSE, _ONE_TURN, a)
+    bounds = _hull(compute(operator, _landmarks(name, a)[:, None], *others))
+    if name == "pow":
+        return np.where(_is_no_power(a, others[0]), np.nan, bounds)
     if not operator.has_pole:
         return bounds
-    # A division by an interval that starts at 0 keeps its sign: that is the slope of sqrt(0).
-    has_pole = operator.has_pole(last_low, last_high) & (
-        (last_low != 0) | np.signbit(last_low) | (name != "div")
+    low, high = others[0] if others else a
+    # A division by an interval that starts at +0 keeps its sign: that is the slope of sqrt(0).
+    keeps_sign = (name == "div") & (low == 0) & ~np.signbit(low)
+    return np.where(
+        operator.has_pole(low, high) & ~keeps_sign & ~np.isnan(bounds), _EVERYTHING, bounds
     )
-    return np.where(has_pole & ~np.isnan(bounds), _EVERYTHING, bounds)
+
+
+def _landmarks(name: str, a: Interval) -> Floats:
+    low, high = a
+    if name in _TURNING_AT_ZERO:
+        return np.array([low, high, np.clip(0, low, high)])
+    if name in _WAVES:
+        turns = (np.floor(low / (pi / 2)) + _QUARTERS) * (pi / 2)
+        return np.concatenate([a, np.clip(turns, low, high)])
+    return a
+
+
+def _is_no_power(base: Interval, exponent: Interval) -> Mask:
+    """A negative base needs one whole exponent, and under a negative one 0 is a pole."""
+    has_pole = (base[1] >= 0) & (exponent[0] < 0)
+    return np.asarray((base[0] < 0) & ((exponent[0] < exponent[1]) | has_pole))

@@ -29,6 +29,7 @@ _TOKEN = re.compile(
 )
 _INFIX = {"+": "add", "-": "sub", "*": "mul", "/": "div", "**": "pow"}
 _BINDING = {"add": 1, "sub": 1, "mul": 2, "div": 2, "neg": 3, "pow": 4}
+_OTHER_NAMES = {"ln": "log"}
 _POWERS = {as_program(2): "square", as_program(3): "cube"}
 
 
@@ -106,7 +107,8 @@ class _Reader:
     def _read_operand(self, kind: str, token: str) -> None:
         match kind, token:
             case "call", _ if token not in self._operators:
-                raise ValueError(f"unknown function {token!r}. {suggest(token, self._operators)}")
+                hint = suggest(_OTHER_NAMES.get(token, token), self._operators)
+                raise ValueError(f"unknown function {token!r}. {hint}")
             case "call", _:
                 self._pending.append(_Bracket(token, len(self._operands)))
             case "mark", "(":
@@ -135,6 +137,8 @@ class _Reader:
                 self._call(self._close_bracket())
             case "mark", "^":
                 raise ValueError("write powers with '**'.")
+            case "mark", "=" | ".":
+                raise ValueError("write the formula alone, with no 'y =' and no 'np.' or 'math.'.")
             case "end", _:
                 self._reduce(0)
                 if self._pending:

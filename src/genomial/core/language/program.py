@@ -257,6 +257,8 @@ def in_common(
 
     Within a search they agree already. Programs from elsewhere may use one slot for two things.
     """
+    if not any([program.definitions for program in programs]):  # noqa: C419 - a list is quicker
+        return [program.shape for program in programs], definitions
     shapes, taken = [], {each.symbol: each for each in definitions}
     for program in programs:
         moves = {}

@@ -19,7 +19,7 @@ from genomial.core.search.sampling import MOST_SAMPLED
 _KNOTS = 64
 # Leaving a row out does not undo the search for a shape, which saw it. Each node is charged so
 # many rows for that.
-_LUCK_PER_NODE, _MOST_LUCK = 1.0, 0.3
+_LUCK_PER_NODE, _MOST_LUCK = 1.0, 0.7
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,9 @@ def calibrate(program: Program, problem: Problem, validation: Objective | None) 
     level = 1e-150 if rows.loss.is_relative else noise.floor + 1e-150
     widths = np.nan_to_num(misses / np.hypot(predictions[0], level), nan=np.inf).clip(0, 1e300)
     order, count = np.argsort(widths), len(rows)
-    coverages = np.cumsum(rows.weights[order]) * count / (count + 1)
+    # Weights may mean how common a row is, or how precise. The intervals hold for both.
+    ranks = np.minimum(np.cumsum(rows.weights[order]) * count, np.arange(1, count + 1))
+    coverages = ranks / (count + 1)
     # The knots crowd towards the largest misses, where users' questions are.
     spread = np.concatenate([np.geomspace(1, count, _KNOTS), np.linspace(1, count, _KNOTS // 2)])
     knots = np.unique(count - spread.round().astype(int))

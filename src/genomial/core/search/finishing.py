@@ -60,7 +60,7 @@ def finish(
     if problem.objective.loss in (HUBER, MAX):
         programs = _through_last_stage(programs, [each.fitted_error for each in found], problem)
     # A constant is defined everywhere, so something always remains.
-    results = measure([as_program(problem.objective.centre), *programs], problem)
+    results = measure([as_program(problem.objective.centre), *programs], problem, validation)
     defined = [
         (with_wholes(_proved(formula, problem)), overfit)
         for formula, overfit in zip(results, [1.0, *overfits])

@@ -2,39 +2,50 @@
 
 from __future__ import annotations
 
-from math import isnan
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.fitting import Pace, fit_parameters
 from genomial.core.evaluation.objective import Objective
+from genomial.core.evaluation.polishing import fit_precisely
 from genomial.core.language.algebra import Algebra
 from genomial.core.language.alphabet import SYMBOL, is_whole, literal_value
-from genomial.core.language.program import Program
+from genomial.core.language.program import Program, as_program, substitute, variable
 from genomial.core.search.problem import Problem
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-_STARTS, _FINALISTS, _ROWS = 256, 8, 256
+_STARTS, _FINALISTS, _ROWS, _LAST_ROWS = 512, 12, 256, 1024
+_PLACES = 0.2
 _HEAT = Pace(iterations=12, tolerance=1e-4, damping=1e-3, ease=1 / 4, stiffen=6)
-_FINAL = Pace(iterations=200, tolerance=1e-9, damping=1e-4, ease=1 / 3, stiffen=3)
+_FINAL = Pace(iterations=100, tolerance=1e-9, damping=1e-4, ease=1 / 3, stiffen=3)
 
 
-def fitted_guesses(guess: Program, problem: Problem, rng: Generator) -> list[Program]:
-    """The guess fitted with its whole numbers fixed, and with them free. NaN marks an unknown.
+class Guess(NamedTuple):
+    """A formula in which the kth unknown name is the input just past the table's, plus k."""
+
+    program: Program
+    unknowns: int
+
+
+def fitted_guesses(guess: Guess, problem: Problem, rng: Generator) -> list[Program]:
+    """The guess fitted with its whole numbers fixed, and with them free.
 
     Nothing comes back if it is undefined on some rows from every start.
     """
     rows, fitted = problem.sample(_ROWS), []
-    for program in dict.fromkeys([guess, _loosened(guess)]):
-        heat = fit_parameters(_starts(program, rows, rng), rows, problem.evaluator, _HEAT)
-        leaders = heat.batch.take(np.argsort(heat.errors)[:_FINALISTS]).programs(guess.n_inputs)
+    for program in dict.fromkeys([guess.program, _loosened(guess.program)]):
+        starts = list(_starts(guess._replace(program=program), rows, problem, rng))
+        heat = fit_parameters(starts, rows, problem.evaluator, _HEAT)
+        leaders = heat.batch.take(np.argsort(heat.errors)[:_FINALISTS]).programs(problem.n_inputs)
         final = fit_parameters(leaders, rows, problem.evaluator, _FINAL)
         if final.errors.min() < np.inf:
-            best = final.batch.program(int(final.errors.argmin()), guess.n_inputs)
+            best = final.batch.program(int(final.errors.argmin()), problem.n_inputs)
+            best = fit_precisely(best, problem.sample(_LAST_ROWS), problem.evaluator)
             fitted.append(Algebra(problem.operators).rewrite(best))
     return fitted
 
@@ -49,16 +60,25 @@ def _loosened(program: Program) -> Program:
     return program
 
 
-def _starts(program: Program, rows: Objective, rng: Generator) -> list[Program]:
-    """An unknown is likely near 1, or near the scale of an input or the target, or its inverse."""
-    if not any(map(isnan, program.parameters)):
-        return [program]
-    data: Floats = np.vstack([rows.columns[list(program.inputs)], rows.target])
+def _starts(guess: Guess, rows: Objective, problem: Problem, rng: Generator) -> Iterator[Program]:
+    """Over the table's columns, and over the shifted ones, where a timestamp's origin drops out."""
+    count = len(problem.objective.columns)
+    shifted = {column: count + k for k, (column, _) in enumerate(problem.origins)}
+    used = [index for index in guess.program.inputs if index < count]
+    for inputs in dict.fromkeys([tuple(used), tuple(shifted.get(index, index) for index in used)]):
+        columns = {old: variable(new, problem.n_inputs) for old, new in zip(used, inputs)}
+        data = np.vstack([rows.columns[list(inputs)], rows.target])
+        for values in _draws(data, guess.unknowns, rng).tolist():
+            leaves = columns | dict(enumerate(map(as_program, values), count))
+            yield substitute(guess.program, leaves.__getitem__)
+
+
+def _draws(data: Floats, unknowns: int, rng: Generator) -> Floats:
+    """An unknown is likely near 1, a scale of the data or its inverse, or a place in the data."""
     scales = np.concatenate([abs(data).mean(axis=1), data.std(axis=1)])
     scales = np.concatenate([scales[scales > 0], 1 / scales[scales > 0], np.ones(len(data))])
-    shape = _STARTS, len(program.parameters)
-    draws = rng.choice(scales, shape) * rng.lognormal(0, 1, shape)
-    draws *= rng.choice([1, 1, -1], shape)
+    shape = _STARTS if unknowns else 1, unknowns
+    draws = rng.choice(scales, shape) * rng.lognormal(0, 1, shape) * rng.choice([1, 1, -1], shape)
+    draws = np.where(rng.random(shape) < _PLACES, rng.choice(data.ravel(), shape), draws)
     draws[0] = 1
-    starts = np.where(np.isnan(program.parameters), draws, program.parameters)
-    return [program.with_parameters(start) for start in starts.tolist()]
+    return np.asarray(draws)

@@ -17,6 +17,7 @@ from genomial.core.language.alphabet import MAX_LITERAL
 from genomial.core.language.program import Program
 from genomial.core.search.problem import Problem
 
+_UNDEFINED = 1e300  # JSON has no infinity
 _ROUNDING_ROWS = 2048
 _ROUNDING_MAY_COST, _ROUNDING_MAY_SHIFT = 1e-3, 0.05  # as shares of the error
 
@@ -29,7 +30,7 @@ class Finished(NamedTuple):
         rounded: The same, with the fewest digits that keep the fit.
         size: Its nodes, or their costs.
         error: On all the training rows.
-        max_error: The largest residual on any of them.
+        max_error: The largest residual on any of them, or with a tolerance on a validation row.
     """
 
     program: Program
@@ -45,7 +46,9 @@ def error_on(rows: Objective, program: Program, evaluator: Evaluator) -> float:
 
 
 @np.errstate(all="ignore")
-def measure(programs: Sequence[Program], problem: Problem) -> list[Finished]:
+def measure(
+    programs: Sequence[Program], problem: Problem, validation: Objective | None = None
+) -> list[Finished]:
     """The programs as they stand, on all the training rows. The best one comes last."""
     objective = problem.objective
 
@@ -54,6 +57,9 @@ def measure(programs: Sequence[Program], problem: Problem) -> list[Finished]:
         residuals = residuals_of(program, objective, problem.evaluator)
         worst = float(abs(residuals).max())
         error = worst if objective.loss == MAX else float(objective.error(residuals))
+        if validation and problem.demands.tolerance:
+            missed = abs(residuals_of(program, validation, problem.evaluator)).max()
+            worst = max(worst, float(np.fmin(missed, _UNDEFINED)))
         size = len(program) + problem.demands.surcharge(program)
         return Finished(program, rounded, size, error, worst)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from operator import attrgetter
 from typing import Protocol, TypeVar
@@ -28,3 +29,14 @@ def pareto_front(
         if not front or formula.error < front[-1].error:
             front.append(formula)
     return tuple(front)
+
+
+def spread_over_sizes(sizes: Sequence[int], errors: Sequence[float]) -> list[int]:
+    """Places: of the best at each size, then of the second best, and so on. Copies count once."""
+    distinct = {pair: place for place, pair in enumerate(zip(errors, sizes))}
+    ahead: Counter[int] = Counter()
+    ranks = {}
+    for (_, size), place in sorted(distinct.items()):
+        ranks[place] = ahead[size]
+        ahead[size] += 1
+    return sorted(ranks, key=ranks.__getitem__)

@@ -90,13 +90,11 @@ class Problem:
         demands: Demands = NO_DEMANDS,
         box: Floats | None = None,
     ) -> Problem:
-        columns = objective.columns
-        origins = _origins(columns)
-        box = box_of(columns) if box is None else box
+        origins, box = _origins(objective.box), objective.box if box is None else box
         extremes = extreme_rows(objective)
         sampler = Sampler.of(objective.weights, extremes, rng)
-        probes = _with_shifted(probe_points(columns, extremes, rng), origins)
-        outliers = _with_shifted(outlier_points(columns, rng), origins)
+        probes = _with_shifted(probe_points(objective, extremes, rng), origins)
+        outliers = _with_shifted(outlier_points(objective, rng), origins)
         entries = in_order(["add", "mul", *entries])
         swept = _with_shifted(sweeps(box, demands.trends, rng), origins)
         return cls(
@@ -158,6 +156,8 @@ class Problem:
         return is_known and self.size(program) <= self.max_size
 
     def may_keep_trends(self, batch: Batch) -> Mask:
+        if not self.demands.trends:
+            return np.ones(len(batch.shapes), bool)
         return never_fall(self.evaluator.values(batch, self.sweeps))
 
     def keeps_trends(self, program: Program) -> bool:
@@ -211,12 +211,8 @@ class Problem:
         return {ord(input_symbol(i)): self.over_table(variable(i, 0)).shape for i in shifted}
 
 
-def box_of(columns: Floats) -> Floats:
-    return np.column_stack([columns.min(axis=1), columns.max(axis=1)])
-
-
-def _origins(columns: Floats) -> Origins:
-    lows, widths = columns.min(axis=1), np.ptp(columns, axis=1)
+def _origins(box: Floats) -> Origins:
+    lows, widths = box[:, 0], box[:, 1] - box[:, 0]
     far = np.flatnonzero((widths > 0) & (abs(lows) > _FAR_FROM_ZERO * widths))
     return tuple(
         (int(i), round(float(lows[i]), -int(np.floor(np.log10(widths[i]))) + 1)) for i in far

@@ -83,6 +83,9 @@ class Strategy(Protocol[S]):
     def welcome(self, state: S, migrants: Sequence[Program], problem: Problem) -> S:
         """The state with formulas from another island among its own."""
 
+    def held(self, state: S, problem: Problem, most: int) -> Sequence[Found]:
+        """The formulas that it is working on, or about `most` of them if there are many."""
+
     def is_sound(self, state: S, n_inputs: int) -> bool:
         """Whether a state from a file is safe to step, on a problem with so many inputs."""
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from genomial.core.evaluation.evaluator import Batch
-from genomial.core.evaluation.last_stages import minimax, residuals_of
+from genomial.core.evaluation.last_stages import minimax
 from genomial.core.evaluation.losses import MAX
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program
@@ -22,15 +22,13 @@ _MOST_GAIN = 30  # that fitting for the worst row can hope for
 def cheapest_within(
     formulas: Sequence[Finished], tolerance: float, problem: Problem, validation: Objective | None
 ) -> Finished:
-    """If there is none, the one that comes nearest. Its `max_error` covers the validation rows."""
+    """If there is none, the one that comes nearest."""
     formulas, tried = sorted(formulas, key=attrgetter("size", "max_error")), []
     reach = _MOST_GAIN * max(tolerance, min(formula.max_error for formula in formulas))
     for formula in formulas:
-        for version in _versions(formula, problem) if formula.max_error <= reach else ():
-            if validation:
-                missed = abs(residuals_of(version.program, validation, problem.evaluator)).max()
-                worst = max(version.max_error, missed) if missed >= 0 else float("inf")
-                version = version._replace(max_error=min(float(worst), 1e300))
+        for version in (
+            _versions(formula, problem, validation) if formula.max_error <= reach else ()
+        ):
             if version.max_error <= tolerance:
                 return version
             tried.append(version)
@@ -46,10 +44,12 @@ def likely_cheapest(front: Sequence[Program], rows: int, problem: Problem) -> in
     return min(places, key=lambda place: problem.complexity(front[place]), default=len(front) - 1)
 
 
-def _versions(formula: Finished, problem: Problem) -> Iterator[Finished]:
+def _versions(
+    formula: Finished, problem: Problem, validation: Objective | None
+) -> Iterator[Finished]:
     """As the loss fitted it, and then fitted for its worst row."""
     yield formula
     if problem.objective.loss != MAX:
         refitted = minimax(formula.program, problem.objective, problem.evaluator)
         kept = safe_of([refitted], [formula.program], [formula.error], problem)
-        yield with_wholes(measure(kept, problem)[0])
+        yield with_wholes(measure(kept, problem, validation)[0])

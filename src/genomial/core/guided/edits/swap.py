@@ -89,7 +89,13 @@ def _fill(gap: _Gap, projection: Floats, length: Floats, shop: Workshop) -> Iter
     old = parent.program.subtree(gap.node)
     added = library.complexities - shop.problem.complexity(old)
     luck = library.luck - shape_luck(Batch.of([old]), shop.problem.n_inputs)
-    shortfall = shop.shortfall(parent, added + 1, luck, np.maximum(left, 1e-9))
+    expected = (
+        parent.elite.fitted_error
+        * parent.overfit
+        * shop.markup(luck)
+        * np.sqrt(np.maximum(left, 1e-9))
+    )
+    shortfall = expected / shop.bar(parent.elite.complexity + added + 1)
     is_no_change = (abs(left - 1) < _NO_CHANGE) & (added >= -2)
     shortfall[is_no_change | (library.sizes - len(old) > shop.max_size - parent.elite.size)] = (
         np.inf

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.objective import Objective
 from genomial.core.guided.genes import Library
@@ -16,6 +14,8 @@ from genomial.core.guided.parent import Parent
 from genomial.core.guided.settings import Settings
 from genomial.core.language.program import Program
 from genomial.core.search.problem import Problem
+
+TRUST = 0.7  # the share of the linear step that a child starts from, where the edit is not linear
 
 
 class Child(NamedTuple):
@@ -41,6 +41,7 @@ class Workshop:
         sample: The rows that children are fitted to.
         max_size: The most nodes in a child.
         bars: The archive's entry bars, by complexity.
+        records: Its least error at each complexity or below.
     """
 
     dice: Random
@@ -50,20 +51,17 @@ class Workshop:
     library: Library
     max_size: int
     bars: Floats
+    records: Floats
 
     def bar(self, complexity: Any) -> Any:
         """The error that a formula of this complexity must get below, for one or for an array."""
         return self.bars.take(complexity, mode="clip")
 
-    def shortfall(self, parent: Parent, added: Any, luck: Any, left: Any) -> Any:
-        """Children's expected errors over their bars.
+    def record(self, complexity: Any) -> Any:
+        return self.records.take(complexity, mode="clip")
 
-        They have `added` more complexity and `luck` more than their parent, and the share `left`
-        of its loss.
-        """
-        overfit = parent.overfit * markup(luck, self.sample)
-        error = parent.elite.fitted_error * overfit * np.sqrt(left)
-        return error / self.bar(parent.elite.complexity + added)
+    def markup(self, luck: Any) -> Any:
+        return markup(luck, self.sample)
 
     def some(self, choices: list[Any], count: int) -> list[Any]:
         return self.dice.sample(choices, count) if count < len(choices) else choices

@@ -27,7 +27,7 @@ from genomial.core.guided.genes import build_library
 from genomial.core.guided.laws.power_laws import PowerLaws
 from genomial.core.guided.laws.rounding import rounded
 from genomial.core.guided.luck import markup
-from genomial.core.guided.parent import Parent, orthonormalise
+from genomial.core.guided.parent import Parent, linearise, orthonormalise
 from genomial.core.guided.settings import Settings
 from genomial.core.language.alphabet import input_index
 from genomial.core.language.complexity import complexity
@@ -38,7 +38,7 @@ from genomial.core.search.problem import Problem
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-_SETTINGS = Settings(parents=3, genes=240, sites=8, growths=4, swaps=2, bends=2)
+_SETTINGS = Settings(parents=3, genes=240, sites=8, growths=4, swaps=2, bends=2, sprint=1)
 _FRESH_LAWS = 40  # random power laws that the edits may bring in
 _MOST_LAWS, _MAX_SIZE = 6, 40  # in a sketch, where a power law counts as one node
 _LENIENCE = 1.5  # of the bars, since edits are scored before their exponents are fitted
@@ -105,13 +105,13 @@ def _children(
     powers = np.exp(matmul(np.array(exponents), logarithms))
     rows = replace(rows, columns=np.vstack([rows.columns, powers]))
     parents = [
-        _with_free_exponents(Parent.of(outline, rows, problem.evaluator), logarithms, laws)
-        for outline in outlines
+        _with_free_exponents(parent, logarithms, laws)
+        for parent in linearise(outlines, rows, problem.evaluator)
     ]
     donors = [outline.program for outline in outlines]
     library = build_library(dice, donors, rows.columns, parents[0].unexplained, problem, _SETTINGS)
-    bars = _LENIENCE * entry_bars(archive, _SETTINGS.per_complexity)
-    shop = Workshop(dice, problem, rows, _SETTINGS, library, _MAX_SIZE, bars)
+    bars, records = entry_bars(archive, _SETTINGS.per_complexity)
+    shop = Workshop(dice, problem, rows, _SETTINGS, library, _MAX_SIZE, _LENIENCE * bars, records)
     children = [child for edit in (grow, swap, bend, prune) for child in edit(parents, shop)]
     sketches = [laws.relax(child.program, exponents, problem.operators) for child in children]
     return [each for each in sketches if 0 < each.shape.count(laws.shape) <= _MOST_LAWS]
