@@ -1,4 +1,4 @@
-"""Test error on real tables against time, beside Operon's.
+"""Test error on real tables against time, beside Operon's and gplearn's.
 
 python -m tests.benchmarks.accuracy DATA/real
 """
@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from genomial import Regressor
 
-from . import operon
+from . import gplearn_peer, operon
 from .publishing import DOCS, command_line, markdown_table, show
 from .tables import SIZE_LIMITS, best_within_limits, geometric_mean, quiet_predictor, splits
 
@@ -22,7 +22,7 @@ OPERATORS = ["add", "sub", "mul", "div", "sin", "cos", "exp", "log", "sqrt", "ta
 
 
 def measure(split, options):
-    """Errors by time and size limit for us and for Operon, and the seconds that our fits took."""
+    """Errors by time and size limit for us and the peers, and the seconds that our fits took."""
     ours, taken = [], []
     with threadpool_limits(1):
         Regressor(generations=1).fit(split.X[:50], split.y[:50])  # warm the kernel
@@ -37,49 +37,58 @@ def measure(split, options):
             ]
             ours.append(best_within_limits(front))
         theirs = [best_within_limits(operon.front(split, s, options.cache)) for s in options.operon]
-    return ours, theirs, taken
+        slower = (
+            gplearn_peer.fronts(split, options.gplearn, options.cache) if options.gplearn else []
+        )
+    return ours, theirs, list(map(best_within_limits, slower)), taken
 
 
-def plot(options, ours, theirs):
+def plot(options, ours, theirs, slower):
     figure = Figure(figsize=(6.4, 3.8), layout="constrained")
     axes = figure.subplots()
     for name, seconds, ratios, colour in (
         ("genomial", options.seconds, ours, "tab:blue"),
         ("Operon (two runs pooled, this long each)", options.operon, theirs, "tab:orange"),
+        ("gplearn", options.gplearn, slower, "tab:green"),
     ):
         means = geometric_mean(ratios, axis=(0, 2))
-        axes.semilogx(seconds, means, "o-", color=colour, label=name)
+        axes.loglog(seconds, means, "o-", color=colour, label=name)
         for point in zip(seconds, means):
             axes.annotate(f"{point[1]:.2f}", point, xytext=(4, 6), textcoords="offset points")
     axes.axhline(1, color="grey", linewidth=0.8, linestyle=":")
     axes.set_xticks(options.seconds, [f"{seconds:g}" for seconds in options.seconds])
+    axes.set_yticks(ticks := [0.7, 1, 1.5, 2, 3], map(str, ticks))
+    axes.minorticks_off()
     axes.set(
         xlabel="seconds on one core", ylabel=f"test error / Operon's at {options.operon[-1]} s"
     )
     axes.margins(0.08, 0.12)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="lower left")
+    axes.legend(frameon=False, loc="upper left")
     return figure
 
 
 def main(arguments=None):
     parser = command_line(__doc__)
     parser.add_argument("folder")
-    parser.add_argument("--seconds", type=float, nargs="+", default=[0.1, 0.3, 1, 3, 10])
+    parser.add_argument("--seconds", type=float, nargs="+", default=[0.1, 0.3, 1, 3, 10, 60])
     parser.add_argument(
-        "--operon", type=int, nargs="+", default=[1, 3, 10], help="the last is the base"
+        "--operon", type=int, nargs="+", default=[1, 3, 10, 30], help="the last is the base"
     )
+    parser.add_argument("--gplearn", type=int, nargs="*", default=[1, 3, 10])
+    parser.add_argument("--name", default="accuracy", help="of the figures in the docs")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--jobs", type=int, default=1, help="splits at a time, one core each")
-    parser.add_argument("--cache", default=".benchmarks", help="where Operon's results are kept")
+    parser.add_argument("--cache", default=".benchmarks", help="where the peers' results are kept")
     options = parser.parse_args(arguments)
 
     cases = list(splits(options.folder, range(options.seeds)))
     with ProcessPoolExecutor(options.jobs) as pool:
-        ours, theirs, taken = map(
+        ours, theirs, slower, taken = map(
             np.array, zip(*pool.map(partial(measure, options=options), cases))
         )
-    ours, theirs = ours / theirs[:, -1:], theirs / theirs[:, -1:]
+    base = theirs[:, -1:]
+    ours, theirs = ours / base, theirs / base
 
     limits = [f"size ≤ {limit}" for limit in SIZE_LIMITS]
     by_time = [
@@ -90,14 +99,18 @@ def main(arguments=None):
         ]
         for k, seconds in enumerate(options.seconds)
     ]
-    show("accuracy", markdown_table(["time limit", *limits, "all", "fit took"], by_time), options)
+    show(options.name, markdown_table(["time limit", *limits, "all", "fit took"], by_time), options)
     names = np.array([case.table for case in cases])
-    by_table = [[name, *figures(ours[names == name, -1])] for name in dict.fromkeys(names)]
-    header = [f"table, at {options.seconds[-1]:g} s", *limits, "all"]
-    show("accuracy-by-table", markdown_table(header, by_table), options)
-    figure = plot(options, ours, theirs)
-    if options.publish:
-        figure.savefig(DOCS / "error-against-time.png", dpi=130)
+    by_table = [
+        [name, *(f"{mean:.2f}" for mean in geometric_mean(ours[names == name], axis=(0, 2)))]
+        for name in dict.fromkeys(names)
+    ]
+    header = ["table", *(f"{seconds:g} s" for seconds in options.seconds)]
+    show(f"{options.name}-by-table", markdown_table(header, by_table), options)
+    if options.gplearn:
+        figure = plot(options, ours, theirs, slower / base)
+        if options.publish:
+            figure.savefig(DOCS / "error-against-time.png", dpi=130)
 
 
 def figures(ratios):

@@ -4,11 +4,10 @@ Each yields, as time passes, its formulas that come close to the noise-free valu
 credited with a law that it held at any check, whether or not it would have chosen it in the end.
 """
 
-from time import perf_counter
-
 import numpy as np
 import sympy
 
+from ..gplearn_peer import generations, to_sympy
 from .problems import inputs
 
 _CLOSE = 0.999  # the correlation with the law below which a formula cannot be it
@@ -30,30 +29,11 @@ def operon(case, seconds):
 
 def gplearn(case, seconds):
     """Its best formula after each generation."""
-    from gplearn.genetic import SymbolicRegressor
-
-    search = SymbolicRegressor(
-        function_set=("add", "sub", "mul", "div", "sqrt", "log", "sin", "cos"),
-        generations=0,
-        warm_start=True,
-        low_memory=True,
-        random_state=case.seed,
-    )
-    names = {f"X{index}": symbol for index, symbol in enumerate(inputs(case.X.shape[1]))}
-    names |= {
-        "add": sympy.Add,
-        "sub": lambda a, b: a - b,
-        "mul": sympy.Mul,
-        "div": lambda a, b: a / b if b != 0 else sympy.S.One,
-        "sqrt": lambda a: sympy.sqrt(abs(a)),
-        "log": lambda a: sympy.log(abs(a)) if a != 0 else sympy.S.Zero,
-    }
-    while seconds > 0:
-        start = perf_counter()
-        search.set_params(generations=search.generations + 1).fit(case.X, case.y)
-        seconds -= perf_counter() - start
+    for search, elapsed in generations(case.X, case.y, case.seed):
         if _is_close(search.predict(case.X), case, 1 - 1e-7):  # it does not fit constants
-            yield sympy.sympify(str(search), names)
+            yield to_sympy(search, inputs(case.X.shape[1]))
+        if elapsed >= seconds:
+            return
 
 
 def _is_close(values, case, least=_CLOSE):
