@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from genomial.running.backends import evaluator_named
+from genomial.backends import evaluator_named
 from tests.support import awkward_table, quick
 
 settings.register_profile(

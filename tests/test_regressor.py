@@ -193,3 +193,8 @@ def test_the_front_prints_as_a_table():
     assert lines[0].split() == ["size", "RMSE", "formula"]
     assert lines[-1].startswith("*    7")
     assert lines[-1].index("2*x0*x1 + 1") == lines[0].index("formula")
+
+
+def test_a_product_among_hundreds_of_columns_is_found():
+    X = np.random.default_rng(0).uniform(-2, 2, (300, 200))
+    assert str(quick().fit(X, X[:, 17] * X[:, 151]).model_) == "x17*x151"

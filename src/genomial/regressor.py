@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genomial import saving
+from genomial.backends import BACKENDS, evaluator_named
 from genomial.core.arrays import Floats
 from genomial.core.checks import check_choice, check_share
 from genomial.core.evaluation.losses import LOSSES
@@ -27,7 +28,6 @@ from genomial.models.front import Front
 from genomial.models.library import Entry, Library
 from genomial.models.model import Model
 from genomial.models.scores import r_squared
-from genomial.running.backends import BACKENDS, evaluator_named
 from genomial.running.islands import require_joblib
 from genomial.running.loop import Call, run
 from genomial.running.search import Search, Stored, continued

@@ -71,7 +71,7 @@ def plot(options, ours, theirs, slower):
 def main(arguments=None):
     parser = command_line(__doc__)
     parser.add_argument("folder")
-    parser.add_argument("--seconds", type=float, nargs="+", default=[0.1, 0.3, 1, 3, 10, 60])
+    parser.add_argument("--seconds", type=float, nargs="+", default=[0.1, 0.3, 1, 3, 10])
     parser.add_argument(
         "--operon", type=int, nargs="+", default=[1, 3, 10, 30], help="the last is the base"
     )

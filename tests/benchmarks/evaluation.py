@@ -10,8 +10,8 @@ import numpy as np
 import pyoperon
 
 from genomial import Model
+from genomial.backends import evaluator_named
 from genomial.core.evaluation.evaluator import Batch
-from genomial.running.backends import evaluator_named
 
 from .publishing import command_line, markdown_table, show
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from genomial import Guided, Model
+from genomial.backends import evaluator_named
 from genomial.core.evaluation.evaluator import Batch
-from genomial.running.backends import evaluator_named
 from genomial_codegen.fused import evaluator as fused_module
 from tests.codegen.export.cases import cases
 from tests.support import COLUMNS, INPUTS, quick, table

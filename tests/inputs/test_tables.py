@@ -1,5 +1,6 @@
 """Data as people really pass it, and mistakes as they really make them."""
 
+import pickle
 from decimal import Decimal
 
 import numpy as np
@@ -134,3 +135,15 @@ def test_a_series_is_matched_by_name_too():
     assert model.predict(FRAME.iloc[3]).tolist() == [2 * X[3, 0]]
     with pytest.raises(ValueError, match="lacks the column"):
         model.predict(FRAME["pressure"])
+
+
+def test_a_huge_table_is_not_copied_and_a_change_to_it_is_noticed(monkeypatch):
+    monkeypatch.setattr("genomial.inputs.training._MOST_COPIED_CELLS", 10)
+    whole = np.random.default_rng(0).uniform(1, 2, (64, 3))
+    X, y = whole[:, :2], 3 * whole[:, 0]
+    search = quick(generations=1).fit(X, y)
+    assert pickle.loads(pickle.dumps(search)).fit_partial().model_.error < 1e-12
+    X *= 2
+    with pytest.raises(ValueError, match="X has been changed"):
+        search.fit_partial()
+    assert search.fit_partial(X, y).predict(X) == pytest.approx(y)

@@ -74,6 +74,7 @@ def test_a_guess_that_is_set_aside_is_reported():
         ({"guesses": ["sin(pressure)"], "operators": ["div"]}, "uses 'sin'. Add that"),
         ({"guesses": ["a*pressure + b"], "max_size": 3}, "Raise max_size"),
         ({"guesses": ["log(-1 - pressure**2)"]}, "undefined on some rows"),
+        ({"guesses": [gm.Model.parse("pressure*v", ["pressure", "v"])]}, "'v', which X lacks"),
         ({"guesses": "a*pressure"}, "must be a list"),
     ],
 )

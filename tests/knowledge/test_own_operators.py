@@ -6,12 +6,12 @@ import sympy
 from hypothesis import given, settings
 
 import genomial as gm
+from genomial.backends import evaluator_named
 from genomial.core import Forest, crossover
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.reference import NumpyEvaluator, values_of
 from genomial.core.language.definitions import derivative, written_out
 from genomial.core.language.parsing import parse
-from genomial.running.backends import evaluator_named
 from tests.support import (
     COLUMNS,
     LIGHT,

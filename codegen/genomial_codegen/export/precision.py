@@ -13,9 +13,8 @@ from genomial_codegen.export.formula import Formula
 
 _POINTS = 4096
 _SHARE_OF_ERROR, _SHARE_OF_RANGE = 0.25, 1e-4  # a loss below either is not a real one
-_FORGIVEN = (
-    0.005  # the share of points that may miss, since the box can hold poles the data did not
-)
+# The share of points that may miss, since the box can hold poles that the data did not.
+_FORGIVEN = 0.005
 _NEAREST_TO_ZERO = 1e-4  # as a share of the end of a range that holds 0
 UNKNOWN_RANGE = (0.1, 2.0)
 _FLOAT = np.finfo(np.float32)
@@ -110,9 +109,8 @@ def _diagnose(
     if peaks[0] >= _FLOAT.tiny and is_too_much(exact.astype(np.float32) - exact):
         return "the target is too far from 0", "Subtract an offset from it"
     is_tiny = (peaks > 0) & (peaks < _FLOAT.tiny)
-    relative_rounding = (
-        rounding_bounds(formula, points, np.float64) * 2**29
-    )  # float's 29 fewer bits
+    # Float's 29 fewer bits.
+    relative_rounding = rounding_bounds(formula, points, np.float64) * 2**29
     if is_tiny.any() and not is_too_much(relative_rounding):
         return f"{innermost(is_tiny)} underflows", "Rescale the data"
     return "large terms cancel", "Take another model from the front, or centre the data"

@@ -9,13 +9,13 @@ from hashlib import sha256
 from numbers import Real
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
 import numpy as np
 
 from genomial.core.arrays import Floats, Indices, Mask
 from genomial.core.evaluation.losses import SQUARED, Loss
 from genomial.core.evaluation.objective import Objective
-from genomial.core.products import weighted_sums
 from genomial.inputs.losses import check_target
 from genomial.inputs.numbers import refuse
 from genomial.inputs.tables import has_names, index_of, read_matching, read_table, read_vector
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 LARGEST = 1e100  # squares and their sums must stay far inside float64
 _MOST_SORTED_CELLS = 10_000
-_MOST_COPIED_CELLS = 25_000_000
+_MOST_COPIED_CELLS, _CELLS_AT_A_TIME = 25_000_000, 1 << 17
 _MOST_REPEATS = 5  # of each row, on average
 
 
@@ -40,7 +40,7 @@ class Data:
         weights: Of shape (rows,), and positive.
         times: The rows' ranks in time, if they came from a frame indexed by time.
         is_named: Whether the names are the user's own.
-        seal: If the columns are not a copy, sums that tell whether they have since been changed.
+        seal: If the columns are not a copy, a checksum that tells whether they have changed.
     """
 
     names: tuple[str, ...]
@@ -49,7 +49,7 @@ class Data:
     weights: Floats
     times: Indices | None
     is_named: bool
-    seal: bytes = b""
+    seal: int | None = None
 
     def __eq__(self, other: object) -> bool:
         contents = attrgetter("seal", "names", "columns", "target", "weights", "times")
@@ -57,8 +57,11 @@ class Data:
             isinstance(other, Data) and all(map(np.array_equal, contents(self), contents(other)))
         )
 
+    def is_intact(self) -> bool:
+        return self.seal is None or self.seal == _seal(self.columns)
+
     def check_unchanged(self) -> None:
-        if self.seal and self.seal != _seal(self.columns, self.target):
+        if not self.is_intact():
             raise ValueError(
                 "X has been changed since it was fitted, and a table so large is not copied. "
                 "Pass X and y to fit_partial again."
@@ -84,17 +87,16 @@ class Data:
         _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
         if _MOST_REPEATS * len(first) < len(keys):
             return self
-        columns, weights = (
-            self.columns.take(first, axis=1),
-            np.bincount(groups, self.weights).astype(float),
-        )
+        columns = self.columns.take(first, axis=1)
+        weights = np.bincount(groups, self.weights).astype(float)
         return Data(self.names, columns, self.target[first], weights, None, self.is_named)
 
     @cached_property
     def digest(self) -> str:
         """Tells this table from any other, without giving its rows away."""
+        if not self.is_intact():
+            return "lost"  # which matches no table
         digest = sha256(ascii(self.names).encode())
-        self.check_unchanged()
         for array in (*self.columns, self.target, self.weights):
             digest.update(np.ascontiguousarray(array, "<f8").data)
         digest.update(b"" if self.times is None else self.times.astype("<i8").data)
@@ -131,7 +133,7 @@ def read_data(
         _read_weights(sample_weight, X, rows),
         _times(X),
         has_names(X),
-        _seal(columns, target) if is_huge and columns.base is not None else b"",
+        _seal(columns) if is_huge and columns.base is not None else None,
     )
     check_target(loss, target, data.weights > 0)
     return data if data.weights.all() else data.take(data.weights > 0)
@@ -180,8 +182,11 @@ def hold_out(data: Data, fraction: float, rng: Generator) -> tuple[Data, Data]:
     return data.take(~held), data.take(held)
 
 
-def _seal(columns: Floats, target: Floats) -> bytes:
-    return weighted_sums(columns, target - target[0] + np.pi).tobytes()
+def _seal(columns: Floats) -> int:
+    checksum, step = 0, _CELLS_AT_A_TIME // len(columns) + 1
+    for start in range(0, columns.shape[1], step):
+        checksum = crc32(np.ascontiguousarray(columns[:, start : start + step].T).data, checksum)
+    return checksum
 
 
 def _read_weights(sample_weight: Any, X: Any, rows: int) -> Floats:

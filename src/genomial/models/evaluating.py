@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from genomial.backends import evaluator_named
 from genomial.core.arrays import Floats
 from genomial.core.classic.forest import Forest
 from genomial.core.language.program import Program
 from genomial.inputs.tables import read_table
-from genomial.running.backends import evaluator_named
 
 
 def evaluate(programs: Sequence[Program], X: Any) -> Floats:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from genomial.backends import evaluator_named
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.polishing import fit_precisely, standard_errors
 from genomial.core.language.program import Program
@@ -17,7 +18,6 @@ from genomial.core.search.tolerance import cheapest_within
 from genomial.inputs.numbers import refuse
 from genomial.models.model import Model
 from genomial.models.prediction import predict_columns
-from genomial.running.backends import evaluator_named
 
 
 def fitted_models(

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from genomial.backends import tape_if_ready
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch, Evaluator
 from genomial.core.evaluation.reference import NumpyEvaluator
 from genomial.core.language.program import Program
-from genomial.running.backends import tape_if_ready
 from genomial_codegen.export.python_module import row_function
 
 _PLAIN_NUMBERS = {float, int, np.float64}

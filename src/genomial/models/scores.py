@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from genomial.backends import tape_if_ready
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.losses import MAX, SQUARED
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.reference import NumpyEvaluator
 from genomial.core.language.program import Program
 from genomial.models.model import Model
-from genomial.running.backends import tape_if_ready
 
 
 class Score(NamedTuple):

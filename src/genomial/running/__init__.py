@@ -1,1 +1,1 @@
-"""Driving a strategy: the backend, the loop, its stop rules and its progress lines."""
+"""Driving a strategy: the task, the loop, its stop rules, its progress and its results."""

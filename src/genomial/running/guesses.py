@@ -4,22 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 
-import numpy as np
-
-from genomial.core.evaluation.evaluator import Batch
 from genomial.core.language.definitions import written_out, written_size
 from genomial.core.language.operators import OPERATORS, Vocabulary
 from genomial.core.language.parsing import parse
 from genomial.core.language.program import MAX_NODES, Program, variable
-from genomial.core.search.demands import NO_DEMANDS
-from genomial.core.search.guard import probe, well_behaved
-from genomial.core.search.guessing import Guess
-from genomial.core.search.measuring import error_on
+from genomial.core.search.guessing import Guess, flaw_in
 from genomial.core.search.problem import Problem
-from genomial.core.search.sampling import MOST_SAMPLED, PROBES_OF_EACH_KIND
 from genomial.core.suggestions import listing, suggest
 from genomial.models.model import Model
 from genomial.warning import warn
@@ -29,7 +21,7 @@ _SPELT_WITH_ADD_AND_MUL = ("add", "mul", "sub", "neg", "square", "cube")
 _SHORT_NAME, _LIKENESS = 3, 0.8
 
 
-def read_guesses(guesses: object) -> tuple[str, ...]:
+def read_guesses(guesses: object, names: Sequence[str]) -> tuple[str, ...]:
     """Their texts. A `Model` stands for its formula."""
     if guesses is None:
         return ()
@@ -37,6 +29,11 @@ def read_guesses(guesses: object) -> tuple[str, ...]:
         raise TypeError(f"guesses must be a list such as ['a*exp(-x0/b)'], not {guesses!r:.60}.")
     if len(guesses) > MOST_GUESSES:
         raise ValueError(f"guesses has {len(guesses):,} formulas. Keep {MOST_GUESSES} at most.")
+    for place, guess in enumerate(guesses):
+        if isinstance(guess, Model) and (lacking := [n for n in guess.inputs if n not in names]):
+            raise ValueError(
+                f"guesses[{place}] uses {listing(lacking)}, which X lacks. Rename them."
+            )
     texts = [_text_of(each) if isinstance(each, Model) else each for each in guesses]
     for place, text in enumerate(texts):
         if not isinstance(text, str):
@@ -67,34 +64,13 @@ def check_guesses(guesses: Sequence[Guess], operators: Vocabulary, max_size: int
             raise ValueError(f"guesses[{place}] has {size} nodes. Raise max_size from {max_size}.")
 
 
-def with_room_for(fitted: Sequence[list[Program]], problem: Problem) -> Problem:
-    """A guess may tell of a boundary just beyond the data, where nothing should be probed."""
-    inward = replace(problem, probes=problem.probes[:, :-PROBES_OF_EACH_KIND])
-    is_needed = any(not _is_usable(each, problem) and _is_usable(each, inward) for each in fitted)
-    return inward if is_needed else problem
-
-
 def check_fitted(fitted: Sequence[list[Program]], problem: Problem, is_new: bool) -> None:
     """A guess is never dropped in silence, but nor does it stop a search that is under way."""
     for place, versions in enumerate(fitted):
-        if _is_usable(versions, problem):
-            continue
-        why = "is undefined on some rows, with any values that were tried"
-        if not versions and is_new:
-            raise ValueError(f"guesses[{place}] {why}. Write in numbers for it to start from.")
-        if versions and _is_usable(versions, replace(problem, demands=NO_DEMANDS)):
-            why = "cannot be proved to keep to `monotonic`"
-        elif versions:
-            why = "has a pole among the rows, once fitted. Model.refit fits it all the same"
-        warn(f"guesses[{place}] was set aside, as it {why}.")
-
-
-def _is_usable(versions: list[Program], problem: Problem) -> bool:
-    if not versions:
-        return False
-    errors = [error_on(problem.sample(MOST_SAMPLED), each, problem.evaluator) for each in versions]
-    probed = probe(Batch.of(versions), problem.probes, problem)
-    return bool(well_behaved(probed, np.array(errors), problem).any())
+        if flaw := flaw_in(versions, problem):
+            if not versions and is_new:
+                raise ValueError(f"guesses[{place}] {flaw}. Write in numbers for it to start from.")
+            warn(f"guesses[{place}] was set aside, as it {flaw}.")
 
 
 def _text_of(model: Model) -> str:

@@ -12,13 +12,11 @@ import numpy as np
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program
 from genomial.core.search.calibration import Calibration, calibrate
-from genomial.core.search.choice import choose, choose_most_accurate
-from genomial.core.search.finishing import refit
+from genomial.core.search.finishing import likely_choice, refit
 from genomial.core.search.measuring import error_on, measure
 from genomial.core.search.problem import Problem
 from genomial.core.search.sampling import MOST_SAMPLED
 from genomial.core.search.strategy import State
-from genomial.core.search.tolerance import likely_cheapest
 from genomial.models.front import Front
 from genomial.models.library import Library
 from genomial.models.model import Model
@@ -98,14 +96,8 @@ class Search:
         programs, errors = [each.program for each in front], [each.error for each in front]
         if self.validation:
             errors = self._validation_errors(self.validation, programs)
-        if self.problem.demands.tolerance:
-            place = likely_cheapest(programs, moved.state.rows, self.problem)
-        elif self.validation:
-            place = choose_most_accurate(programs, errors, self.validation)
-        elif moved.recipe.strategy.manner.takes_the_best:
-            place = -1
-        else:
-            place = choose(programs, errors, self.problem)
+        manner = moved.recipe.strategy.manner
+        place = likely_choice(moved.state, errors, self.problem, manner, self.validation)
         chosen, statistics = (front[place].size, errors[place]), summarise(moved.state)
         changes = self.standing.changes_to(moved.state)
         record = Record(len(moved.history) + 1, front[-1].error, *chosen, statistics, changes)
@@ -115,14 +107,14 @@ class Search:
         """The present standing, or an earlier one, finished. It is worked out once."""
         standing, finished = standing or self.standing, self._finished
         if finished is None or finished[0] is not standing:
-            self.task.data.check_unchanged()
+            self.task.check_unchanged()
             self._finished = finished = standing, front_of(standing, self.problem, self.validation)
         return finished[1]
 
     def calibration(self, model: Model) -> Calibration:
         """For the intervals of one of its models. The last is remembered."""
         if self._calibrated is None or self._calibrated[0] is not model:
-            self.task.data.check_unchanged()
+            self.task.check_unchanged()
             self._calibrated = model, calibrate(model.program, self.problem, self.validation)
         return self._calibrated[1]
 
@@ -134,7 +126,7 @@ class Search:
         """The front and the other formulas that it holds, measured on first use."""
         standing, stocked = self.standing, self._stocked
         if stocked is None or stocked[0] is not standing:
-            self.task.data.check_unchanged()
+            self.task.check_unchanged()
             self._stocked = stocked = (
                 standing,
                 library_of(standing, self.front(), self.problem, self.validation),
@@ -143,7 +135,7 @@ class Search:
 
     def named_rows(self) -> dict[str, Objective]:
         """The rows that it trains on, with their repeats if it can, and those that validate."""
-        self.task.data.check_unchanged()
+        self.task.check_unchanged()
         whole = self.task.data.objective(self.problem.objective.loss)
         rows = {"training": self.problem.objective if self.task.recipe.held_out else whole}
         return rows | ({"validation": self.validation} if self.validation else {})

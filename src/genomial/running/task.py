@@ -8,24 +8,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from genomial.backends import evaluator_named
 from genomial.core.evaluation.losses import Loss
 from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program
 from genomial.core.language.vocabulary import in_order, read_vocabulary
 from genomial.core.search.demands import Demands
-from genomial.core.search.guessing import fitted_guesses
+from genomial.core.search.guessing import fitted_guesses, probed_inside_if_needed
 from genomial.core.search.problem import Problem
 from genomial.inputs import settings
 from genomial.inputs.demands import check_attainable, read_costs, read_tolerance, read_trends
 from genomial.inputs.losses import check_target, fingerprint, read_loss
 from genomial.inputs.training import Data, hold_out, read_validation
-from genomial.running.backends import evaluator_named
 from genomial.running.guesses import (
     check_guesses,
     needed_operators,
     parse_guesses,
     read_guesses,
-    with_room_for,
 )
 from genomial.running.standing import Recipe
 
@@ -56,10 +55,8 @@ class Task:
         check_target(loss, data.target)
         validation = read_validation(params["validation"], data.names, loss)
 
-        entries, texts = (
-            settings.read_operators(params["operators"]),
-            read_guesses(params["guesses"]),
-        )
+        entries = settings.read_operators(params["operators"])
+        texts = read_guesses(params["guesses"], data.names)
         guesses = parse_guesses(texts, data.names, read_vocabulary(entries))
         if params["operators"] is None:
             entries = in_order([*entries, *(name for g in guesses for name in needed_operators(g))])
@@ -88,25 +85,23 @@ class Task:
         given = validation if isinstance(validation, Data) else None
         return cls(data, given, recipe, loss, params["backend"])
 
+    def check_unchanged(self) -> None:
+        for data in filter(None, (self.data, self.validation)):
+            data.check_unchanged()
+
     @np.errstate(all="ignore")
     def set_up(self, seed: int) -> Setup:
-        recipe, rng, training, held = (
-            self.recipe,
-            np.random.default_rng(seed),
-            self.data,
-            self.validation,
-        )
+        recipe, rng = self.recipe, np.random.default_rng(seed)
+        training, held = self.data, self.validation
         box = training.objective(self.loss).box if recipe.held_out else None
         if recipe.held_out:
             training, held = hold_out(training, recipe.held_out, rng)
-        objective, evaluator = (
-            training.canonical().objective(self.loss),
-            evaluator_named(self.backend),
-        )
+        objective = training.canonical().objective(self.loss)
+        evaluator = evaluator_named(self.backend)
         problem = Problem.of(
             objective, recipe.operators, recipe.max_size, evaluator, rng, recipe.demands, box
         )
         guesses = parse_guesses(recipe.guesses, training.names, problem.operators)
         fitted = [fitted_guesses(guess, problem, rng) for guess in guesses]
         validation = held.objective(self.loss) if held else None
-        return Setup(with_room_for(fitted, problem), validation, fitted)
+        return Setup(probed_inside_if_needed(fitted, problem), validation, fitted)

@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from genomial.backends import BACKENDS
 from genomial.core.checks import check_choice
 from genomial.core.evaluation.losses import CUSTOM, LOSSES
 from genomial.core.language.operators import OPERATORS, Vocabulary
@@ -19,7 +20,6 @@ from genomial.inputs.demands import read_costs, read_tolerance, read_trends
 from genomial.inputs.training import read_share
 from genomial.models.front import Front
 from genomial.models.model import Model
-from genomial.running.backends import BACKENDS
 from genomial.running.guesses import read_guesses
 from genomial.running.search import Stored
 from genomial.running.standing import Standing
@@ -68,7 +68,7 @@ class Arguments:
             read_tolerance(params["tolerance"]),
             dict(prices) if isinstance(costs, Mapping) else costs,
             CUSTOM.name if callable(loss) else check_choice(loss, "loss", LOSSES),
-            None if params["guesses"] is None else read_guesses(params["guesses"]),
+            None if params["guesses"] is None else read_guesses(params["guesses"], names),
             monotonic and {str(name): int(sign) for name, sign in monotonic.items()},
             limits.generations,
             limits.seconds,

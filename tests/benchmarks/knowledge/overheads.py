@@ -10,10 +10,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from genomial import Model, Regressor
+from genomial.backends import evaluator_named
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.losses import SQUARED
 from genomial.inputs.training import read_data
-from genomial.running.backends import evaluator_named
 
 from ..publishing import command_line, markdown_table, show
 from ..tables import geometric_mean, splits

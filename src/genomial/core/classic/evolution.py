@@ -225,10 +225,8 @@ class Evolution:
             errors = scoring.weighted_errors(new, rows, problem.evaluator)[0]
             sizes = 1 + new.total(new.genes.sizes + NODES_PER_WEIGHT)
         else:
-            errors, sizes = (
-                scoring.plain_errors(new.genes, rows, problem.evaluator),
-                new.genes.sizes,
-            )
+            errors = scoring.plain_errors(new.genes, rows, problem.evaluator)
+            sizes = new.genes.sizes
         per_weight = self.linear_scaling * problem.demands.surcharge(_WEIGHTED)
         if problem.demands.costs and new.counts:
             sizes = np.add(sizes, new.total(_surcharges(new.genes, problem) + per_weight))

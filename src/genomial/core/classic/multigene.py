@@ -92,10 +92,8 @@ class Multigene(Evolution):
         whole = rng.binomial(self.population - len(elite), whole_rate)
         swapped = variation.gene_crossover(parents(whole), parents(whole), rng)
 
-        children, scale = (
-            parents(self.population - len(elite) - whole),
-            1 / max(1 - whole_rate, 1e-9),
-        )
+        children = parents(self.population - len(elite) - whole)
+        scale = 1 / max(1 - whole_rate, 1e-9)
         variations = (
             (scale * (self.crossover - whole_rate), crossed),
             (scale * self.mutation * _SUBTREE, mutated),

@@ -41,11 +41,9 @@ class NSGA2(Evolution):
 
     @np.errstate(all="ignore")
     def step(self, state: State, problem: Problem, rng: Generator) -> State:
-        trees, primitives, bias = (
-            state.individuals.genes,
-            self._primitives(problem),
-            self.branch_bias,
-        )
+        trees = state.individuals.genes
+        primitives = self._primitives(problem)
+        bias = self.branch_bias
         places = np.argsort(
             crowded_order(state.census[0], self._complexities(state.individuals, problem))
         )

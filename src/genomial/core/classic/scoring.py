@@ -93,11 +93,9 @@ def weighted_errors(
     """Each one's error, its genes' weights (padded with 0) and its bias."""
     batch, members = individuals.genes.batch(), individuals.members
     step = max(1, _VALUES_AT_A_TIME // (len(rows) * members.shape[1]))
-    errors, biases, weights = (
-        np.empty(len(members)),
-        np.empty(len(members)),
-        np.empty(members.shape),
-    )
+    errors = np.empty(len(members))
+    biases = np.empty(len(members))
+    weights = np.empty(members.shape)
     target = rows.target - rows.mean
     for part in (slice(start, start + step) for start in range(0, len(members), step)):
         is_gene = members[part] >= 0

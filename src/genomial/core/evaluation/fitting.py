@@ -105,9 +105,8 @@ def fit_parameters(
             curvatures[running], gradients[running], steepest[running] * is_free, damping[running]
         )
         gains, current = np.einsum("ij,ij->i", steps, gradients[running]), losses[running]
-        if (
-            degree > 2
-        ):  # Newton's step, for a penalty that curves this much more than its weights say
+        # Newton's step, for a penalty that curves this much more than its weights say.
+        if degree > 2:
             steps /= degree - 1
             gains *= _OPTIMISM
         hopeful = (gains > pace.tolerance * current) & (

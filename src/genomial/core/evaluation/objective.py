@@ -85,9 +85,8 @@ class Objective:
             return self
         misses = abs(self.target - evaluate(anchor, self.columns))
         cap = _OUTLYING * np.quantile(misses, 0.75)
-        if (
-            anchor.inputs
-        ):  # if it fits most rows exactly, the rest are outliers; but not if it is flat
+        # If it fits most rows exactly, the rest are outliers; but not if it is flat.
+        if anchor.inputs:
             cap = max(cap, _LEAST_CAP * self.exact_error)
         if not self.exact_error < cap < np.inf:
             return self
@@ -98,9 +97,8 @@ class Objective:
     def extremes(self) -> Indices:
         """For each column, the rows where it is least and greatest. (inputs, 2)"""
         step, found = _CELLS_AT_A_TIME // max(1, len(self.columns)) + 1, []
-        for start in range(
-            0, len(self), step
-        ):  # NumPy would copy a whole table that is in row order
+        # NumPy would copy a whole table that is in row order.
+        for start in range(0, len(self), step):
             block = np.ascontiguousarray(self.columns[:, start : start + step])
             found += [start + block.argmin(axis=1), start + block.argmax(axis=1)]
         rows = np.column_stack(found)

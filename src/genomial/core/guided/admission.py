@@ -27,13 +27,13 @@ def admit(children: Sequence[Child], archive: Archive, shop: Workshop) -> list[E
     """The children that deserve a place in the archive."""
     problem, programs = shop.problem, [child.program for child in children]
     per_node = problem.complexity(_SCALED) // len(_SCALED)
-    guesses = [
+    estimates = [
         (problem.complexity(c.program) - per_node * c.spare, len(c.program) - c.spare)
         for c in children
     ]
     floor = problem.objective.exact_error  # an exact fit always qualifies
     overfits = _expected_overfits(children, shop)
-    bars = shop.bar(np.array([complexity for complexity, _ in guesses], int)) / overfits
+    bars = shop.bar(np.array([complexity for complexity, _ in estimates], int)) / overfits
     bars = np.maximum(bars, floor)
     pace = Pace(shop.settings.iterations, _FIT_TOLERANCE)
     fit = fit_parameters(programs, shop.sample, problem.evaluator, pace, bars)
@@ -42,10 +42,10 @@ def admit(children: Sequence[Child], archive: Archive, shop: Workshop) -> list[E
     winners: dict[int, Program] = {}
     errors, best = np.maximum(fit.errors, floor).tolist(), np.inf
     is_hopeful = (fit.errors < bars) & problem.may_keep_trends(fit.batch)
-    for row in sorted(np.flatnonzero(is_hopeful).tolist(), key=lambda k: (guesses[k], errors[k])):
+    for row in sorted(np.flatnonzero(is_hopeful).tolist(), key=lambda k: (estimates[k], errors[k])):
         error = errors[row]
         is_outrun = error * overfits[row] > best and error > floor  # by a simpler child
-        if is_outrun or known.has_twin(error, *guesses[row]):
+        if is_outrun or known.has_twin(error, *estimates[row]):
             continue
         program = simplify(fit.batch.program(row, problem.n_inputs), problem.operators)
         complexity, size = problem.complexity(program), problem.size(program)

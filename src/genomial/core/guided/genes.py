@@ -13,12 +13,11 @@ import numpy as np
 from genomial.core.arrays import Floats, Indices
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.guided.curves import Part, curves_among, describe, random_curve
+from genomial.core.guided.linear import unit_rows
 from genomial.core.guided.luck import shape_luck
-from genomial.core.guided.relevance import likely_inputs
 from genomial.core.guided.settings import Settings
 from genomial.core.language.operators import Vocabulary
 from genomial.core.language.program import Program, apply, as_program
-from genomial.core.products import matmul
 from genomial.core.search.problem import Problem
 
 _MOST_RECIPROCALS = 12
@@ -51,9 +50,9 @@ class Library:
 
 def build_library(
     dice: Random,
+    inputs: Sequence[Program],
     donors: Sequence[Program],
     columns: Floats,
-    residuals: Floats,
     problem: Problem,
     settings: Settings,
 ) -> Library:
@@ -63,7 +62,7 @@ def build_library(
         small = (each for each in programs if len(each.shape) <= settings.gene_size)
         return list({(each.shape, each.parameters): each for each in small}.values())
 
-    seeds = likely_inputs(dice, donors, columns, residuals)
+    seeds = list(inputs)
     seeds += [_random_subtree(dice, dice.choice(donors)) for _ in range(settings.genes // 4)]
     seeds = distinct(seeds)
     parts = describe(seeds, problem.evaluator.values(Batch.of(seeds), columns))
@@ -84,22 +83,6 @@ def build_library(
         unit,
         unit * unit,
     )
-
-
-def unit_rows(rows: Floats) -> tuple[Floats, Floats]:
-    """The rows scaled to length 1, in float32, and their lengths."""
-    norms = np.sqrt(np.einsum("ij,ij->i", rows, rows)) + 1e-300
-    unit = np.empty(rows.shape, np.float32)
-    np.multiply(rows, 1 / norms[:, None], out=unit, casting="same_kind")
-    return unit, norms
-
-
-def dot_all(blocks: Sequence[Floats], genes: Floats) -> list[Floats]:
-    """`block @ genes.T` for each block. One large product is far faster than many small ones."""
-    if not blocks:
-        return []
-    products = matmul(np.concatenate(blocks, dtype=np.float32), genes.T)
-    return np.split(products, np.cumsum([len(block) for block in blocks[:-1]], dtype=int))
 
 
 def _random_subtree(dice: Random, program: Program) -> Program:

@@ -10,12 +10,11 @@ import numpy as np
 
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Evaluator
-from genomial.core.evaluation.fitting import whiten
 from genomial.core.evaluation.objective import Objective
 from genomial.core.guided.archive import Elite
+from genomial.core.guided.linear import orthonormalise, stacked
 from genomial.core.language.alphabet import PARAMETER
 from genomial.core.language.program import Program, assemble, subtree_ends
-from genomial.core.products import matmul
 
 _SMOOTHING = 0.5  # of the loss's corner, as a share of the error
 _PESSIMISM = 0.6  # how much of a parent's gap between its two errors a child is expected to keep
@@ -58,6 +57,11 @@ class Parent:
         """The expected ratio of a child's leave-one-out error to its plain one."""
         return float((self.elite.error / self.elite.fitted_error) ** _PESSIMISM)
 
+    @property
+    def prospect(self) -> float:
+        """The error to expect of a child that fits no better."""
+        return self.elite.fitted_error * self.overfit
+
     def moved(self, steps: Floats) -> Program:
         """The formula with `steps` added to its parameters."""
         program = self.program
@@ -93,23 +97,6 @@ def linearise(elites: Sequence[Elite], rows: Objective, evaluator: Evaluator) ->
         return Parent(elites[k], *arrays, slots[k], branches, _symbols_above(shape))
 
     return list(map(parent, range(len(elites))))
-
-
-def stacked(matrices: Sequence[Floats], dtype: type) -> Floats:
-    """As one array, with rows of zeros below the shorter ones."""
-    stack: Floats = np.zeros((len(matrices), max(map(len, matrices)), matrices[0].shape[1]), dtype)
-    for layer, matrix in zip(stack, matrices):
-        layer[: len(matrix)] = matrix
-    return stack
-
-
-def orthonormalise(vectors: Floats) -> tuple[Floats, Floats]:
-    """Orthonormal rows with the span of `vectors`, and the L for which they are `L @ vectors`.
-
-    It takes one matrix, or a stack of them.
-    """
-    unmix = whiten(matmul(vectors, vectors.swapaxes(-1, -2)))
-    return matmul(unmix, vectors), unmix
 
 
 @lru_cache(maxsize=256)

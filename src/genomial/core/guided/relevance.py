@@ -11,7 +11,7 @@ from genomial.core.arrays import Floats
 from genomial.core.language.program import Program, variable
 from genomial.core.products import matmul
 
-MOST_INPUTS = 48
+_MOST_INPUTS = 48
 _BY_THEMSELVES, _PAIRS, _AT_RANDOM = 12, 6, 8
 _PARTNERS = 128  # the inputs that are paired with all others in one generation
 
@@ -21,20 +21,23 @@ def likely_inputs(
 ) -> list[Program]:
     """Those in use, and those that best match the residuals: alone, or in a product of two."""
     count = len(columns)
-    if count <= MOST_INPUTS:
+    if count <= _MOST_INPUTS:
         return [variable(index, count) for index in range(count)]
     centred = columns - columns.mean(axis=1, keepdims=True)
     centred /= np.sqrt(np.einsum("ij,ij->i", centred, centred))[:, None] + 1e-300
     centred = centred.astype(np.float32)
-    pulls = centred * ((residuals - residuals.mean()) / abs(residuals).max()).astype(np.float32)
+    pulls = centred * ((residuals - residuals.mean()) / (abs(residuals).max() + 1e-300)).astype(
+        np.float32
+    )
     alone = np.argsort(-abs(pulls.sum(axis=1)))[:_BY_THEMSELVES].tolist()
     even = np.argsort(-abs(np.einsum("ij,ij->i", pulls, centred)))[: _BY_THEMSELVES // 3].tolist()
 
     used = [*{*donors[-1].inputs, *dice.choice(donors).inputs}]
-    partners = [*used, *dice.sample(range(count), min(count, _PARTNERS))]
+    partners = [*dict.fromkeys([*used, *dice.sample(range(count), min(count, _PARTNERS))])]
     matches = abs(matmul(pulls[partners], centred.T))
-    best = np.argsort(-matches.max(axis=1))[:_PAIRS].tolist()
-    pairs = [(partners[place], int(matches[place].argmax())) for place in best]
+    best = np.argsort(-matches.max(axis=1))[: 2 * _PAIRS].tolist()
+    both_ways = (sorted((partners[place], int(matches[place].argmax()))) for place in best)
+    pairs = [*dict.fromkeys(map(tuple, both_ways))][:_PAIRS]
 
     singles = [
         *used,

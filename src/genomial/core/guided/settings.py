@@ -24,7 +24,7 @@ class Settings:
     sites: int = 10
     #: Grown children built from each parent.
     growths: int = 3
-    #: The most genes that a parent takes at once. More reach long formulas sooner, and fit slowly.
+    #: The most genes in one sprint. More reach long formulas sooner, and 1 turns it off.
     sprint: int = 3
     #: Subtrees of each parent that are screened for replacement by a gene.
     swaps: int = 1

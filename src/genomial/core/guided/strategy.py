@@ -26,6 +26,7 @@ from genomial.core.guided.genes import build_library
 from genomial.core.guided.judging import rejudge
 from genomial.core.guided.laws.hunt import Hunt, pursue
 from genomial.core.guided.parent import linearise
+from genomial.core.guided.relevance import likely_inputs
 from genomial.core.guided.settings import Settings
 from genomial.core.language.program import Program, as_program
 from genomial.core.language.rearranging import count_riddles
@@ -129,8 +130,8 @@ class Guided(Settings):
         elites, archive = take_turns(rng, state.archive, self.parents)
         parents = linearise(elites, screen, problem.evaluator)
         donors = [elite.program for elite in archive + state.front]
-        residuals = dice.choice(parents).unexplained
-        library = build_library(dice, donors, screen.columns, residuals, problem, self)
+        inputs = likely_inputs(dice, donors, screen.columns, dice.choice(parents).unexplained)
+        library = build_library(dice, inputs, donors, screen.columns, problem, self)
         bars = entry_bars(archive, self.per_complexity)
         shop = Workshop(dice, problem, sample, self, library, state.max_size, *bars)
 

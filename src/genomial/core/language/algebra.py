@@ -32,9 +32,7 @@ Power: TypeAlias = int | Fraction
 Product: TypeAlias = tuple[tuple[Piece, Power], ...]  # sorted factors, each with its power
 Sum: TypeAlias = dict[Product, Number]  # each product's coefficient; () is the constant term
 
-_ADD, _SUB, _MUL, _DIV, _NEG, _SQUARE, _CUBE = (
-    SYMBOL[name] for name in ("add", "sub", "mul", "div", "neg", "square", "cube")
-)
+_ADD, _SUB, _MUL, _DIV, _NEG = (SYMBOL[name] for name in ("add", "sub", "mul", "div", "neg"))
 _POWERS = {"square": 2, "cube": 3}
 _SPELLINGS_OF_POWERS = {-1: "div", 0: "", 1: "", 2: "square", 3: "cube", 4: "square"}
 _UNDOES = {"exp": SYMBOL["log"], "log": SYMBOL["exp"]}

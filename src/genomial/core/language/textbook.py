@@ -22,7 +22,7 @@ from genomial.core.language.algebra import (
     scaled,
     write_number,
 )
-from genomial.core.language.alphabet import PI, SYMBOL, is_whole, literal_value
+from genomial.core.language.alphabet import PARAMETER, PI, SYMBOL, is_whole, literal_value
 from genomial.core.language.operators import OPERATORS, Operator
 from genomial.core.language.program import Program, as_program
 
@@ -187,6 +187,8 @@ class Textbook(Algebra):
             base = multiply_all([piece for each, piece in factors if each == power])
             pieces.append(self._write_power(base, power))
         pieces.sort(key=lambda piece: (len(piece[0]), piece))
+        if pieces and pieces[0][0] == PARAMETER:  # a bracket that held nothing but a number
+            c = c * pieces.pop(0)[1][0]
         if pieces and type(c) is not float and c == -1 and "neg" in self._operators:
             pieces[0] = join(SYMBOL["neg"], pieces[:1])
         elif not pieces or type(c) is float or c != 1:

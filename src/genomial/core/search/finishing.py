@@ -23,7 +23,7 @@ from genomial.core.search.pareto import pareto_front
 from genomial.core.search.problem import Problem
 from genomial.core.search.sampling import MOST_SAMPLED
 from genomial.core.search.strategy import HALL_OF_FAME, Found, Manner, State
-from genomial.core.search.tolerance import cheapest_within
+from genomial.core.search.tolerance import cheapest_within, likely_cheapest
 from genomial.core.snapping.contenders import snap_contenders
 
 REFIT = Pace(iterations=3, tolerance=1e-6)
@@ -82,6 +82,22 @@ def finish(
     # What is no larger and fits the training rows better, yet was not chosen, is overfitted.
     others = [f for f in measured if f.size > chosen.size or f.error > chosen.error]
     return Outcome(pareto_front([chosen, *others]), chosen, tuple(ranked[:HALL_OF_FAME]))
+
+
+def likely_choice(
+    state: State,
+    errors: list[float],
+    problem: Problem,
+    manner: Manner,
+    validation: Objective | None,
+) -> int:
+    """The place on the front that `finish` would choose, without its work on all the rows."""
+    programs = [formula.program for formula in state.front]
+    if problem.demands.tolerance:
+        return likely_cheapest(programs, state.rows, problem)
+    if validation:
+        return choose_most_accurate(programs, errors, validation)
+    return -1 if manner.takes_the_best else choose(programs, errors, problem)
 
 
 def _distrust(found: Sequence[Found], seen: float, problem: Problem) -> tuple[list[float], float]:

@@ -48,7 +48,7 @@ def well_behaved(probed: Probed, errors: Floats, problem: Problem) -> Mask:
     """
     batch, lows, highs = probed
     roots = batch.roots()
-    is_sound = ~_is_broken(batch, lows, highs)
+    is_sound = ~is_broken(batch, lows, highs)
 
     objective, (least, greatest) = problem.objective, problem.target_range
     accuracy = objective.spread / np.maximum(errors, objective.exact_error)
@@ -80,7 +80,7 @@ def recklessness(batch: Batch, problem: Problem) -> Floats:
     batch, lows, highs = probe(batch, problem.outliers, problem)
     roots, (least, greatest) = batch.roots(), problem.target_range
     overshoot = np.maximum(least - lows[roots], highs[roots] - greatest)
-    overshoot[_is_broken(batch, lows, highs)] = np.inf
+    overshoot[is_broken(batch, lows, highs)] = np.inf
     widths: Floats = overshoot / (_reach(problem) + 1e-300)
     return np.asarray(np.log(widths.clip(_FREE_OVERSHOOT, _WORST_OVERSHOOT) / _FREE_OVERSHOOT))
 
@@ -91,7 +91,7 @@ def _reach(problem: Problem) -> float:
     return (greatest - least) * max(1, problem.tail_length / _LONG_TAIL) ** 2
 
 
-def _is_broken(batch: Batch, lows: Floats, highs: Floats) -> Mask:
+def is_broken(batch: Batch, lows: Floats, highs: Floats) -> Mask:
     """Whether each program has a node that is undefined, or that passes through a pole."""
     codes = batch.nodes()
     found = np.isnan(lows)

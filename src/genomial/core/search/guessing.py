@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from genomial.core.arrays import Floats
+from genomial.core.evaluation.evaluator import Batch
 from genomial.core.evaluation.fitting import Pace, fit_parameters
 from genomial.core.evaluation.objective import Objective
 from genomial.core.evaluation.polishing import fit_precisely
 from genomial.core.language.algebra import Algebra
 from genomial.core.language.alphabet import SYMBOL, is_whole, literal_value
 from genomial.core.language.program import Program, as_program, substitute, variable
+from genomial.core.search.guard import is_broken, probe, well_behaved
+from genomial.core.search.measuring import error_on
 from genomial.core.search.problem import Problem
+from genomial.core.search.sampling import MOST_SAMPLED, PROBES_OF_EACH_KIND
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -48,6 +53,34 @@ def fitted_guesses(guess: Guess, problem: Problem, rng: Generator) -> list[Progr
             best = fit_precisely(best, problem.sample(_LAST_ROWS), problem.evaluator)
             fitted.append(Algebra(problem.operators).rewrite(best))
     return fitted
+
+
+def flaw_in(versions: list[Program], problem: Problem) -> str | None:
+    """Why a search can use no version of a guess, if so. A poor scale is for the search to mend."""
+    if not versions:
+        return "is undefined on some rows, with any values that were tried"
+    if _is_safe(versions, problem):
+        return None
+    if is_broken(*probe(Batch.of(versions), problem.probes, problem)).all():
+        return "has a pole among the rows, once fitted. Model.refit fits it all the same"
+    if not any(map(problem.keeps_trends, versions)):
+        return "cannot be proved to keep to `monotonic`"
+    return None
+
+
+def probed_inside_if_needed(fitted: Sequence[list[Program]], problem: Problem) -> Problem:
+    """A guess may tell of a boundary just beyond the data, where nothing should be probed."""
+    inside = replace(problem, probes=problem.probes[:, :-PROBES_OF_EACH_KIND])
+    is_needed = any(
+        not _is_safe(each, problem) and _is_safe(each, inside) for each in fitted if each
+    )
+    return inside if is_needed else problem
+
+
+def _is_safe(versions: list[Program], problem: Problem) -> bool:
+    errors = [error_on(problem.sample(MOST_SAMPLED), each, problem.evaluator) for each in versions]
+    probed = probe(Batch.of(versions), problem.probes, problem)
+    return bool(well_behaved(probed, np.array(errors), problem).any())
 
 
 def _loosened(program: Program) -> Program:

@@ -33,10 +33,8 @@ def is_proved(program: Program, box: Floats, trends: Trends) -> bool:
     """
     if written_size(program) > MAX_NODES:
         return False
-    boxes, directions = (
-        np.repeat(box[:, :, None], len(trends), 2),
-        np.zeros((len(box), len(trends))),
-    )
+    boxes = np.repeat(box[:, :, None], len(trends), 2)
+    directions = np.zeros((len(box), len(trends)))
     for place, (index, sign) in enumerate(trends):
         directions[index, place] = sign
     inputs = cycle(_worth_cutting(program, {index for index, _ in trends}))

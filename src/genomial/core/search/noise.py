@@ -71,8 +71,6 @@ def are_bent(programs: Sequence[Program], noise: Noise, rows: Objective, problem
     weights = rows.weights / noise.variances
     reweighted = replace(rows, weights=weights / weights.sum())
     errors = fit_parameters(programs, reweighted, problem.evaluator, _REFIT).errors.tolist()
-    fair, sizes = (
-        scores(programs, errors, replace(problem, objective=rows), doubt=1),
-        np.array(list(map(len, programs))),
-    )
+    fair = scores(programs, errors, replace(problem, objective=rows), doubt=1)
+    sizes = np.array(list(map(len, programs)))
     return np.asarray(((sizes < sizes[:, None]) & (fair < fair[:, None])).any(axis=1))

@@ -90,8 +90,6 @@ def _random_rows(columns: Floats, rng: Generator) -> Floats:
 def _keeping_signs(points: Floats, box: Floats, share: float) -> Floats:
     """A column that never changes sign probably cannot, and logarithms and roots rely on that."""
     low, high = box[:, :1], box[:, 1:]
-    least, greatest = (
-        np.where(low >= 0, share * low, -np.inf),
-        np.where(high <= 0, share * high, np.inf),
-    )
+    least = np.where(low >= 0, share * low, -np.inf)
+    greatest = np.where(high <= 0, share * high, np.inf)
     return np.clip(points, least, greatest)

@@ -25,10 +25,8 @@ def cheapest_within(
     """If there is none, the one that comes nearest."""
     formulas, tried = sorted(formulas, key=attrgetter("size", "max_error")), []
     reach = _MOST_GAIN * max(tolerance, min(formula.max_error for formula in formulas))
-    for formula in formulas:
-        for version in (
-            _versions(formula, problem, validation) if formula.max_error <= reach else ()
-        ):
+    for formula in (each for each in formulas if each.max_error <= reach):
+        for version in _versions(formula, problem, validation):
             if version.max_error <= tolerance:
                 return version
             tried.append(version)

@@ -15,7 +15,8 @@ from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.guided.curves import curves_among, describe, random_curve
 from genomial.core.guided.edits.workshop import Child, Workshop
-from genomial.core.guided.parent import Parent, stacked
+from genomial.core.guided.linear import stacked
+from genomial.core.guided.parent import Parent
 from genomial.core.language.program import variable
 from genomial.core.products import matmul
 

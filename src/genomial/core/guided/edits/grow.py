@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from genomial.core.arrays import Floats, Indices, Mask
-from genomial.core.guided.edits.sites import choose_sites, gene_values, shortlist, worth
+from genomial.core.guided.edits.sites import MOST_GAIN, choose_sites, gene_values, shortlist, worth
 from genomial.core.guided.edits.sprint import sprint
 from genomial.core.guided.edits.workshop import TRUST, Child, Workshop
-from genomial.core.guided.genes import unit_rows
-from genomial.core.guided.parent import Parent, stacked
+from genomial.core.guided.linear import stacked, unit_rows
+from genomial.core.guided.parent import Parent
 from genomial.core.language.program import apply
 
 _THRIFT = (0.3, 1, 1.5, 6)  # gain is ranked over complexity to one of these powers, drawn anew
@@ -45,17 +45,15 @@ def grow(parents: Sequence[Parent], shop: Workshop) -> Iterator[Child]:
     values = gene_values(_THRIFT, shop.max_size - np.array([p.elite.size for p in parents]), shop)
     found = shortlist(sites, bases, residuals, values, shop)
 
-    gains = np.minimum(found.pulls**2 / found.novelties, 0.999999)
+    gains = np.minimum(found.pulls**2 / found.novelties, MOST_GAIN)
     merits = worth(gains) * np.take_along_axis(values, found.genes, axis=1)
     merits *= _is_hopeful(parents, found.genes, gains, shop)
     reaches = found.pulls / found.novelties * lengths[:, None]
     coefficients = reaches / (sites.norms[:, found.sites] * shop.library.norms[found.genes])
     for k, parent in enumerate(parents):
         for entry in islice(_ranked(merits[k].tolist(), gains[k].tolist(), shop), quota):
-            (node, scales), gene = (
-                sites.places[k][site := found.sites[entry]],
-                found.genes[k, entry],
-            )
+            site, gene = found.sites[entry], found.genes[k, entry]
+            node, scales = sites.places[k][site]
             steps = -reaches[k, entry] * (
                 found.explained[k, entry, : len(parent.basis)] @ parent.unmix
             )
@@ -63,11 +61,12 @@ def grow(parents: Sequence[Parent], shop: Workshop) -> Iterator[Child]:
                 node, gene, float(coefficients[k, entry]), steps, sites.directions[k, site]
             )
             yield from (_scaled if scales else _added)(parent, graft, shop)
-    yield from sprint(sites, bases, residuals, found, shop)
+    if shop.settings.sprint > 1:
+        yield from sprint(sites, bases, residuals, found, shop)
 
 
 def _is_hopeful(parents: Sequence[Parent], genes: Indices, gains: Floats, shop: Workshop) -> Mask:
-    errors = np.array([[parent.elite.fitted_error * parent.overfit] for parent in parents])
+    errors = np.array([[parent.prospect] for parent in parents])
     complexities = shop.library.complexities[genes] + [[p.elite.complexity + 1] for p in parents]
     expected = errors * shop.markup(shop.library.luck[genes]) * np.sqrt(1 - gains)
     return np.asarray(expected < shop.bar(complexities))
@@ -94,11 +93,7 @@ def _added(parent: Parent, graft: _Graft, shop: Workshop) -> Iterator[Child]:
 
 def _scaled(parent: Parent, graft: _Graft, shop: Workshop) -> Iterator[Child]:
     """Factors that all begin as 1 + c*g, and at times a plain g or 1/g."""
-    node, gene, c = (
-        graft.node,
-        shop.library.genes[graft.gene],
-        TRUST * graft.coefficient,
-    )
+    node, gene, c = graft.node, shop.library.genes[graft.gene], TRUST * graft.coefficient
     operators = shop.problem.operators
     start = parent.moved(TRUST * graft.steps)
     old = start.subtree(node)

@@ -16,7 +16,10 @@ _HIGHEST_EXPONENT = 8
 
 
 def prune(parents: Sequence[Parent], shop: Workshop) -> Iterator[Child]:
-    """Replace a subtree by its mean `m`, where the cost |a*(v - m)|**2 is least for its size."""
+    """Replace a subtree by its mean `m`, where the cost |a*(v - m)|**2 is least for its size.
+
+    It serves sketches, which cannot be pinned.
+    """
     for parent in parents:
         if not parent.branches:
             continue

@@ -17,13 +17,14 @@ import numpy as np
 
 from genomial.core.arrays import Floats, Indices
 from genomial.core.guided.edits.workshop import Workshop
-from genomial.core.guided.genes import unit_rows
-from genomial.core.guided.parent import Parent, orthonormalise
+from genomial.core.guided.linear import novel_part, orthonormalise, unit_rows
+from genomial.core.guided.parent import Parent
 from genomial.core.language.alphabet import SYMBOL
 from genomial.core.products import matmul
 
 _SUMS = (SYMBOL["add"], SYMBOL["sub"])
 _ESTIMATING_ROWS = 128
+MOST_GAIN = 0.999999  # as a share of the loss; float32 can tell no more
 _SHORTLIST = 2  # genes for each site
 
 
@@ -85,8 +86,9 @@ def choose_sites(parents: Sequence[Parent], bases: Floats, shop: Workshop) -> Si
     directions = directions.reshape(len(parents), count, -1)
     novelties = lengths * _novelty(parents, bases, directions, shop) + 1e-30
     for own, its_novelties in zip(distinct, novelties):
-        if (copies := count // len(own)) > 1:
-            turns = np.arange(count)[:, None] // len(own)
+        if len(own) < count:  # the copies of a place share the genes out
+            turns, place = np.divmod(np.arange(count)[:, None], len(own))
+            copies = (count - 1 - place) // len(own) + 1
             its_novelties[np.arange(len(library.genes)) % copies != turns] = np.inf
     return Sites(parents, places, directions, norms.reshape(-1, count), lengths, novelties)
 
@@ -108,10 +110,7 @@ def shortlist(
     entries = np.arange(shape[0])[:, None], (site := np.arange(gene.shape[1]) % shape[1]), gene
     explained = matmul(sites.directions[:, site] * genes[gene], bases.transpose(0, 2, 1))
     lengths = sites.lengths[entries]
-    novelties = np.maximum(lengths - np.einsum("pek,pek->pe", explained, explained), 0)
-    return Shortlist(
-        site, gene, pulls[entries], lengths, novelties + 2e-6 * lengths + 1e-30, explained
-    )
+    return Shortlist(site, gene, pulls[entries], lengths, novel_part(lengths, explained), explained)
 
 
 def gene_values(thrifts: Sequence[float], rooms: Indices, shop: Workshop) -> Floats:
@@ -123,7 +122,7 @@ def gene_values(thrifts: Sequence[float], rooms: Indices, shop: Workshop) -> Flo
 
 def worth(gain: Floats) -> Floats:
     """The fall in the logarithm of the loss."""
-    return -np.log1p(-np.minimum(gain, 0.999999))
+    return -np.log1p(-np.minimum(gain, MOST_GAIN))
 
 
 def _places(parent: Parent, shop: Workshop) -> list[Place]:

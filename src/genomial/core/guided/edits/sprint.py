@@ -22,55 +22,59 @@ _NODES = 3  # that a graft takes, besides its gene
 
 
 def sprint(
-    sites: Sites, bases: Floats, left: Floats, found: Shortlist, shop: Workshop
+    sites: Sites, bases: Floats, residuals: Floats, found: Shortlist, shop: Workshop
 ) -> Iterator[Child]:
-    """`left` holds the unexplained residuals at length 1, and `found` the shortlist for them."""
-    library, everyone = shop.library, np.arange(len(sites.parents))
-    sizes, complexities, errors = np.array(
-        [
-            (p.elite.size, p.elite.complexity, p.elite.fitted_error * p.overfit)
-            for p in sites.parents
-        ]
-    ).T
-    rooms, complexities = shop.max_size - _NODES + 1 - sizes, complexities.astype(int)
-    values, is_running = gene_values(_THRIFT, rooms, shop), np.ones(len(everyone), bool)
-    trail = np.empty((len(everyone), 0, 2), int)  # each step's site and gene
+    """`residuals` are the unexplained ones at length 1, and `found` is the shortlist for them."""
+    library, parents, everyone = shop.library, sites.parents, np.arange(len(sites.parents))
+    rooms = shop.max_size - _NODES + 1 - np.array([parent.elite.size for parent in parents])
+    complexities = np.array([parent.elite.complexity for parent in parents])
+    errors = np.array([parent.prospect for parent in parents])
+    values, is_running = gene_values(_THRIFT, rooms, shop), np.ones(len(parents), bool)
+    trail: list[tuple[Indices, Indices]] = []  # each step's sites and genes
     for step in range(shop.settings.sprint):
         if step:
             values *= library.sizes < rooms[:, None]
-            found = shortlist(sites, bases, left, values, shop)
-        gains = (
-            found.pulls**2
-            / found.novelties
-            * (found.novelties > _LEAST_NOVELTY * found.lengths + 1e-20)
-        )
-        merits = worth(gains) - library.luck[found.genes] / left.shape[1]
-        merits *= values[everyone[:, None], found.genes]
+            found = shortlist(sites, bases, residuals, values, shop)
+        merits = _merits(found, values, residuals.shape[1], shop)
         best = merits.argmax(axis=1)
         is_running &= merits[everyone, best] > 0
-        site, gene = found.sites[best], found.genes[everyone, best]
-        trail = np.concatenate([trail, np.column_stack([site, gene])[:, None]], axis=1)
-
-        novel = sites.directions[everyone, site] * library.values[gene]
-        novel -= np.einsum("pk,pkn->pn", found.explained[everyone, best], bases)
-        novel /= np.sqrt(np.einsum("pn,pn->p", novel, novel))[:, None]
-        bases = np.concatenate([bases, novel[:, None]], axis=1)
-        left = left - np.einsum("pn,pn->p", novel, left)[:, None] * novel
-        share = np.sqrt(np.einsum("pn,pn->p", left, left))
-        left /= share[:, None]
+        trail.append((site := found.sites[best], gene := found.genes[everyone, best]))
+        directions = sites.directions[everyone, site] * library.values[gene]
+        bases, residuals, share = _deflated(
+            bases, residuals, directions, found.explained[everyone, best]
+        )
 
         rooms -= (
             library.sizes[gene] + _NODES + [2 * own[k].scales for own, k in zip(sites.places, site)]
         )
         complexities += library.complexities[gene] + 1
         errors *= share * shop.markup(library.luck[gene])
-        for k in (
-            np.flatnonzero(is_running & (errors < shop.bar(complexities))).tolist() if step else ()
-        ):
-            yield _child(sites, k, trail[k], bases[k, -step - 1 :], shop)
+        if step:  # the child of one graft is `grow`'s
+            for k in np.flatnonzero(is_running & (errors < shop.bar(complexities))).tolist():
+                yield _child(sites, k, np.array(trail)[..., k], bases[k, -step - 1 :], shop)
         is_running &= errors < _PACE * shop.record(complexities)
         if not is_running.any():
             return
+
+
+def _merits(found: Shortlist, values: Floats, rows: int, shop: Workshop) -> Floats:
+    """Each entry's gain, less its luck, times the value of its gene."""
+    is_novel = found.novelties > _LEAST_NOVELTY * found.lengths + 1e-20
+    gains = (
+        worth(found.pulls**2 / found.novelties * is_novel) - shop.library.luck[found.genes] / rows
+    )
+    return np.asarray(gains * np.take_along_axis(values, found.genes, axis=1))
+
+
+def _deflated(
+    bases: Floats, residuals: Floats, directions: Floats, explained: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """The bases with the directions in them, the new residuals at length 1, and how they shrank."""
+    novel = directions - np.einsum("pk,pkn->pn", explained, bases)
+    novel /= np.sqrt(np.einsum("pn,pn->p", novel, novel))[:, None]
+    residuals = residuals - np.einsum("pn,pn->p", novel, residuals)[:, None] * novel
+    share = np.sqrt(np.einsum("pn,pn->p", residuals, residuals))
+    return np.concatenate([bases, novel[:, None]], axis=1), residuals / share[:, None], share
 
 
 def _child(sites: Sites, k: int, trail: Indices, basis: Floats, shop: Workshop) -> Child:

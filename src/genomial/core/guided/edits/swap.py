@@ -14,9 +14,9 @@ import numpy as np
 from genomial.core.arrays import Floats
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.guided.edits.workshop import Child, Workshop
-from genomial.core.guided.genes import dot_all
+from genomial.core.guided.linear import dot_all, novel_part, orthonormalise
 from genomial.core.guided.luck import shape_luck
-from genomial.core.guided.parent import Parent, orthonormalise
+from genomial.core.guided.parent import Parent
 from genomial.core.language.program import subtree_ends
 
 _GENES_PER_GAP = 3
@@ -82,19 +82,13 @@ def _cut(parent: Parent, node: int, has_offset: bool) -> _Gap:
 def _fill(gap: _Gap, projection: Floats, length: Floats, shop: Workshop) -> Iterator[Child]:
     parent, library = gap.parent, shop.library
     explained, pull = projection[:-1], projection[-1]
-    novel = np.maximum(length - np.einsum("pg,pg->g", explained, explained), 0)
-    novel += 2e-6 * length + 1e-30
+    novel = novel_part(length, explained.T)
     left = (1 - pull**2 / novel) * (gap.missing**2 / (parent.residuals @ parent.residuals + 1e-300))
 
     old = parent.program.subtree(gap.node)
     added = library.complexities - shop.problem.complexity(old)
     luck = library.luck - shape_luck(Batch.of([old]), shop.problem.n_inputs)
-    expected = (
-        parent.elite.fitted_error
-        * parent.overfit
-        * shop.markup(luck)
-        * np.sqrt(np.maximum(left, 1e-9))
-    )
+    expected = parent.prospect * shop.markup(luck) * np.sqrt(np.maximum(left, 1e-9))
     shortfall = expected / shop.bar(parent.elite.complexity + added + 1)
     is_no_change = (abs(left - 1) < _NO_CHANGE) & (added >= -2)
     shortfall[is_no_change | (library.sizes - len(old) > shop.max_size - parent.elite.size)] = (

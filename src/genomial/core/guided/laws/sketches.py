@@ -1,7 +1,7 @@
 """A short search over sketches: formulas with a power law for each coefficient.
 
 The ordinary search must find a formula's outline and the inputs in each product together. Here
-fitting finds the products, so only the outline is searched for, with the same edits.
+fitting finds the products, so only the outline is searched for, with like edits.
 """
 
 from __future__ import annotations
@@ -26,8 +26,9 @@ from genomial.core.guided.edits.workshop import Workshop
 from genomial.core.guided.genes import build_library
 from genomial.core.guided.laws.power_laws import PowerLaws
 from genomial.core.guided.laws.rounding import rounded
+from genomial.core.guided.linear import orthonormalise
 from genomial.core.guided.luck import markup
-from genomial.core.guided.parent import Parent, linearise, orthonormalise
+from genomial.core.guided.parent import Parent, linearise
 from genomial.core.guided.settings import Settings
 from genomial.core.language.alphabet import input_index
 from genomial.core.language.complexity import complexity
@@ -109,7 +110,8 @@ def _children(
         for parent in linearise(outlines, rows, problem.evaluator)
     ]
     donors = [outline.program for outline in outlines]
-    library = build_library(dice, donors, rows.columns, parents[0].unexplained, problem, _SETTINGS)
+    inputs = [variable(index, len(rows.columns)) for index in range(len(rows.columns))]
+    library = build_library(dice, inputs, donors, rows.columns, problem, _SETTINGS)
     bars, records = entry_bars(archive, _SETTINGS.per_complexity)
     shop = Workshop(dice, problem, rows, _SETTINGS, library, _MAX_SIZE, _LENIENCE * bars, records)
     children = [child for edit in (grow, swap, bend, prune) for child in edit(parents, shop)]
