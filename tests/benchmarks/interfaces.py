@@ -10,6 +10,7 @@ from time import perf_counter
 
 import numpy as np
 import pandas as pd
+from sympy.core.cache import clear_cache
 
 import genomial as gm
 from tests.support import quick, rough_table, run_python
@@ -21,6 +22,7 @@ FIRST_FIT = (
     "import genomial; search = genomial.Regressor(generations=1); start = clock();"
     "search.fit([1, 2, 3], [1, 4, 2])"
 )
+REFITTED = "1.0*(x0 - 1.5)**2*exp(sin(2.2*x1)) + 1.0*x2 + 0.5"
 EXPORTS = "c", "python", "spreadsheet", "matlab", "latex", "mathml", "dot", "sympy", "json"
 NODES_PER_TERM = 7
 
@@ -70,7 +72,7 @@ def on_rows(count, folder):
     yield "`predict`, array", seconds(partial(search.predict, X), 15)
     yield "`predict`, frame", seconds(partial(search.predict, frame), 15)
     yield "`predict_interval`", seconds(partial(search.predict_interval, X))
-    yield "`Model.refit`", seconds(partial(search.model_.refit, X, y))
+    yield "`Model.refit`", seconds(partial(gm.Model.parse(REFITTED).refit, X, y))
     yield "`library_`, first use", seconds(lambda: search.library_, 1)
     yield "`save`, after that", seconds(partial(search.save, saved))
     yield "`load`", seconds(partial(gm.load, saved))
@@ -95,7 +97,8 @@ def on_nodes(count):
 
     model = gm.Model.parse(total([f"{k}.5*sin({k}.25*x0)" for k in range(count // NODES_PER_TERM)]))
     for name in EXPORTS:
-        yield f"`to_{name}`", seconds(getattr(model, f"to_{name}"))
+        export = getattr(model, f"to_{name}")
+        yield f"`to_{name}`", min(clear_cache() or seconds(export, 1) for _ in range(3))
 
 
 def shown(value):

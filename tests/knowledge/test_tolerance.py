@@ -78,6 +78,7 @@ def test_a_dear_operator_gives_way(costs, has_exp):
         ({"tolerance": 0.6, "monotonic": {"x0": -1}}, "y is 1 and 3 differ only in 'x0'"),
         ({"costs": "cortex-m4"}, "Did you mean 'cortex-m4f'"),
         ({"costs": {"dvi": 3}}, "unknown operator in costs 'dvi'"),
+        ({"costs": {"div": 2.5}}, "must be a whole number"),
         ({"costs": {"div": -1}}, r"costs\['div'\] must be from 0"),
     ],
 )

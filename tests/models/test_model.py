@@ -170,3 +170,10 @@ def test_nested_protected_operators_stay_small_in_sympy():
     assert len(str(expression)) < 400
     assert sympy.lambdify(sympy.symbols("a b"), expression)(0.0, 0.5) == expected
     assert float(expression.subs({"a": 0, "b": 0.5})) == expected
+
+
+def test_a_refit_on_many_rows_is_that_of_all_of_them():
+    x = np.linspace(0, 1, 40_000)
+    y = x + np.random.default_rng(0).normal(size=len(x))
+    refitted = Model.parse("5.0*x0 + 5.0").refit(x, y)
+    assert refitted.program.parameters == pytest.approx(np.polyfit(x, y, 1), rel=1e-6)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import IntEnum
 from math import inf
 from typing import NamedTuple
@@ -98,9 +98,16 @@ def write_steps(
 
 
 def write_together(
-    programs: Sequence[Program], notation: Notation, inputs: Sequence[str]
+    programs: Sequence[Program],
+    notation: Notation,
+    inputs: Sequence[str],
+    naming: str = "t{}",
+    apart: Collection[str] = (),
 ) -> tuple[list[tuple[str, str]], list[str]]:
-    """The same for several programs, which share their steps."""
+    """The same for several programs, which share their steps.
+
+    `naming` makes a step's name from its number. An operator in `apart` is always a step.
+    """
     nodes, roots = _distinct_nodes(programs, notation, inputs)
     uses = Counter(roots if len(roots) > 1 else ())
     for node in nodes:
@@ -109,9 +116,10 @@ def write_together(
     steps: list[tuple[str, str]] = []
 
     def name_if_due(index: int, text: str) -> str | None:
-        if uses[index] < 2 and (len(text) <= _LONGEST_STEP or not uses[index]):
+        is_bulky = len(text) > _LONGEST_STEP or nodes[index].name in apart
+        if uses[index] < 2 and not (is_bulky and uses[index]):
             return None
-        steps.append((f"t{len(steps)}", text))
+        steps.append((naming.format(len(steps)), text))
         return steps[-1][0]
 
     phrases = _write(nodes, notation, name_if_due)

@@ -6,13 +6,9 @@ $vector_math
 void own(double *v, const double *const *arguments, double *const *slopes) {
     const double *a = arguments[0], *b = arguments[1], *c = arguments[2], *d = arguments[3];
     if (!slopes) {
-        EACH_ROW {
 $value
-        }
-        return;
-    }
-    double *by_a = slopes[0], *by_b = slopes[1], *by_c = slopes[2], *by_d = slopes[3];
-    EACH_ROW {
+    } else {
+        double *by_a = slopes[0], *by_b = slopes[1], *by_c = slopes[2], *by_d = slopes[3];
 $value_and_slopes
     }
 }

@@ -14,6 +14,8 @@ from genomial_codegen.notation.c import C
 from genomial_codegen.notation.printer import write, write_together
 
 _TILE = 128
+# Two such calls in one loop would each wait for the other, so each gets a loop of its own.
+_CALLED = ("exp", "log", "pow", "sin", "cos", "tan", "tanh", "asin", "acos", "atan")
 _ARGUMENTS = ("a[row]", "b[row]", "c[row]", "d[row]")
 
 
@@ -38,11 +40,11 @@ def own_source(operator: Operator) -> str:
     call = apply(operator, *(variable(index, 4) for index in range(operator.arity)))
 
     def assignments(programs: list[Program]) -> str:
-        steps, results = write_together(programs, C, _ARGUMENTS)
-        lines = [f"const double {step} = {text};" for step, text in steps]
-        places = "v", "by_a", "by_b", "by_c", "by_d"
-        lines += [f"{place}[row] = {text};" for place, text in zip(places, results)]
-        return "\n".join(f"            {line}" for line in lines)
+        steps, results = write_together(programs, C, _ARGUMENTS, "t{}[row]", _CALLED)
+        places = (f"{name}[row]" for name in ("v", "by_a", "by_b", "by_c", "by_d"))
+        tiles = [f"double t{number}[{_TILE}];" for number in range(len(steps))]
+        loops = [f"EACH_ROW {place} = {text};" for place, text in [*steps, *zip(places, results)]]
+        return "\n".join(f"        {line}" for line in tiles + loops)
 
     both = assignments([call, *partial_formulas(operator)])
     return templates.fill(

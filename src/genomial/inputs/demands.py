@@ -9,7 +9,7 @@ from numbers import Real
 import numpy as np
 
 from genomial.core.arrays import Floats, Indices
-from genomial.core.checks import check_choice, check_count
+from genomial.core.checks import check_choice, check_number
 from genomial.core.language.definitions import unfold
 from genomial.core.language.operators import OPERATORS, Operator, Vocabulary
 from genomial.core.search.demands import MOST_COST
@@ -31,15 +31,13 @@ def read_costs(costs: object, operators: Vocabulary) -> tuple[tuple[str, int], .
         raise TypeError(
             f"costs must be a mapping such as {{'div': 8}}, or a processor, not {costs!r:.60}."
         )
-    return tuple(
-        sorted(
-            (
-                check_choice(name, "operator in costs", known),
-                check_count(cost, f"costs[{name!r}]", 0, MOST_COST),
+    for name, cost in costs.items():
+        check_choice(name, "operator in costs", known)
+        if check_number(cost, f"costs[{name!r}]", 0, MOST_COST) % 1:
+            raise ValueError(
+                f"costs[{name!r}] must be a whole number, not {cost}. Scale them all up."
             )
-            for name, cost in costs.items()
-        )
-    )
+    return tuple(sorted((name, int(cost)) for name, cost in costs.items()))
 
 
 def read_tolerance(tolerance: object) -> float | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import sha256
 from numbers import Real
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -94,6 +93,8 @@ class Data:
     @cached_property
     def digest(self) -> str:
         """Tells this table from any other, without giving its rows away."""
+        from hashlib import sha256  # it is slow to import
+
         if not self.is_intact():
             return "lost"  # which matches no table
         digest = sha256(ascii(self.names).encode())

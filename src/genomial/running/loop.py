@@ -11,7 +11,6 @@ from time import perf_counter
 import numpy as np
 
 from genomial.running.islands import Horizon, generations
-from genomial.running.progress.reporter import Reporter
 from genomial.running.results import warn_of_unmet_demands
 from genomial.running.search import Search
 from genomial.running.snapshot import Snapshot
@@ -42,6 +41,8 @@ def run(search: Search, call: Call, after_each: Callable[[], None] | None) -> St
     rules = StopRules(search, call.limits, call.began, call.first)
     if not call.verbose:
         return _step_until_stopped(search, call, rules, [after_each])
+    from genomial.running.progress.reporter import Reporter  # it is slow to import
+
     reporter = Reporter(
         search, call.began, (call.first, rules.last_generation), call.limits.seconds
     )

@@ -12,7 +12,7 @@ import numpy as np
 from genomial.core.checks import check_count
 from genomial.core.evaluation.evaluator import Batch
 from genomial.core.language.program import Program
-from genomial.core.search.finishing import REFIT
+from genomial.core.search.finishing import REFIT, through_last_stage
 from genomial.core.search.measuring import error_on
 from genomial.core.search.sampling import MOST_SAMPLED
 from genomial.inputs.settings import read_time_limit
@@ -143,14 +143,19 @@ class _Deadline:
         return end + growth / 2 > self._seconds
 
     def _time_finishing(self, program: Program) -> float:
-        """Time the two passes that finishing makes over the rows, for one formula."""
+        """Time the passes that finishing makes over the rows, for one formula."""
         problem = self._search.problem
         sample = problem.sample(MOST_SAMPLED)
         start = perf_counter()
         problem.evaluator.normal_equations(Batch.of([program]), sample, np.ones(1))
         fitted = perf_counter()
         error_on(problem.objective, problem.over_table(program), problem.evaluator)
-        return (REFIT.iterations + 1) * (fitted - start) + _MEASURING * (perf_counter() - fitted)
+        measured = perf_counter()
+        through_last_stage([program], [inf], problem)
+        staging = perf_counter() - measured
+        return (
+            (REFIT.iterations + 1) * (fitted - start) + _MEASURING * (measured - fitted) + staging
+        )
 
 
 def _work(size: int) -> int:

@@ -39,7 +39,7 @@ def recovered(case, options):
 def main(arguments=None):
     parser = command_line(__doc__)
     parser.add_argument("folder")
-    parser.add_argument("--seconds", type=float, default=3)
+    parser.add_argument("--seconds", type=float, default=2)
     parser.add_argument("--jobs", type=int, default=1, help="laws at a time, one core each")
     options = parser.parse_args(arguments)
     with ProcessPoolExecutor(options.jobs) as pool:

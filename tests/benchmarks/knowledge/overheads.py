@@ -3,6 +3,7 @@
 python -m tests.benchmarks.knowledge.overheads DATA/real
 """
 
+import warnings
 from time import process_time
 from timeit import repeat
 
@@ -48,7 +49,9 @@ def operator_ratios(definition, texts):
 
 def fit_seconds(split, generations, **settings):
     start = process_time()
-    Regressor(generations=generations, random_state=0, **settings).fit(split.X, split.y)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RuntimeWarning)  # the trend is against some tables
+        Regressor(generations=generations, random_state=0, **settings).fit(split.X, split.y)
     return process_time() - start
 
 

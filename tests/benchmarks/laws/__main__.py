@@ -26,6 +26,7 @@ NOISE_BY_SUITE = {
     "Nguyen": (0,),
     "Applied": (0,),
 }
+NOISY_SECONDS = 5  # a noisy fit never ends early, and there are hundreds
 PEERS = (peers.operon, peers.gplearn)
 
 
@@ -43,7 +44,8 @@ def measure(case, options):
     with threadpool_limits(1):
         Regressor(generations=1).fit(case.X[:20], case.y[:20])  # warm the kernel
         start = perf_counter()
-        search = Regressor(time_limit=options.seconds, random_state=case.seed).fit(case.X, case.y)
+        limit = min(options.seconds, NOISY_SECONDS) if case.noise else options.seconds
+        search = Regressor(time_limit=limit, random_state=case.seed).fit(case.X, case.y)
         seconds = perf_counter() - start
         by_peers = [by_peer(peer, case, options) for peer in PEERS]
     ours = is_recovered(search.model_.to_sympy(), case), search.stop_reason_ == "exact", seconds

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from genomial import Model
 from genomial.core.evaluation.evaluator import Batch
-from genomial.core.evaluation.fitting import Pace, fit_parameters
+from genomial.core.evaluation.fitting import Pace, damped_steps, fit_parameters
 from genomial.core.evaluation.losses import LOSSES
 from tests.support import COLUMNS, objective_of, programs
 
@@ -64,3 +64,9 @@ def test_errors_are_true_and_never_rise(tape, program, loss):
         assert after <= before * (1 + 1e-12)
     else:
         assert fit.errors[0] == np.inf
+
+
+def test_a_damping_that_is_lost_in_rounding_still_gives_a_step():
+    twins = np.ones((1, 2, 2))
+    steps = damped_steps(twins, np.ones((1, 2)), np.ones((1, 2)), np.array([1e-17]))
+    assert steps.sum() == pytest.approx(1)

@@ -153,7 +153,10 @@ def damped_steps(
 ) -> Floats:
     """Solve (H + damping * diag(steepest)) step = g."""
     system, scale = _rescaled(curvatures, steepest, damping[:, None])
-    steps: Floats = np.linalg.solve(system, (gradients * scale)[:, :, None])[:, :, 0] * scale
+    try:
+        steps: Floats = np.linalg.solve(system, (gradients * scale)[:, :, None])[:, :, 0] * scale
+    except np.linalg.LinAlgError:  # rounding has cancelled a slight damping exactly
+        return damped_steps(curvatures, gradients, steepest, damping * 1e3 + _RIDGE)
     return steps
 
 

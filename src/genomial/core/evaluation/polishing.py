@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from genomial.core.arrays import Floats
-from genomial.core.evaluation.evaluator import Evaluator
+from genomial.core.evaluation.evaluator import Batch, Evaluator
 from genomial.core.evaluation.fitting import Pace, fit_parameters
 from genomial.core.evaluation.last_stages import last_stage, residuals_of, typical_deviation
 from genomial.core.evaluation.losses import HUBER
@@ -13,6 +13,7 @@ from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program
 
 _THOROUGH = Pace(iterations=3000, tolerance=1e-15, damping=1e-2, ease=1 / 3, stiffen=2, memory=0.9)
+_NEARBY, _ROUGH_ROWS = Pace(iterations=100, tolerance=1e-12), 16_384
 _ROUNDS = 20
 _TRACED_VALUES = 1 << 22  # at a time, which bounds the memory
 _SMOOTHING = 1e-3
@@ -26,7 +27,13 @@ def fit_precisely(program: Program, objective: Objective, evaluator: Evaluator) 
 
     J'J squares the Jacobian's condition number, and so cannot tell a timestamp from a constant.
     """
-    fit = fit_parameters([program], objective, evaluator, _THOROUGH)
+    starts, pace = [program], _THOROUGH
+    if len(objective) > 2 * _ROUGH_ROWS:  # the long way is gone on a share of the rows
+        some = objective.take(np.arange(0, len(objective), len(objective) // _ROUGH_ROWS))
+        starts += fit_parameters(starts, some, evaluator, pace).batch.programs(program.n_inputs)
+        losses = np.nan_to_num(evaluator.losses(Batch.of(starts), objective), nan=np.inf)
+        starts, pace = [starts[losses.argmin()]], _NEARBY if losses.argmin() else pace
+    fit = fit_parameters(starts, objective, evaluator, pace)
     program, error = fit.batch.program(0, program.n_inputs), float(fit.errors[0])
     for _ in range(_ROUNDS if np.isfinite(error) else 0):
         trial = _gauss_newton(program, error, objective, evaluator)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from math import log
+from math import log, log10
 from operator import attrgetter
 from random import Random
 from typing import TYPE_CHECKING, ClassVar
@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 _EDITS = (grow, bend, pin, swap)
 _YOUNG = 4  # generations, in which there is little worth swapping
 _FIRST_DOUBLING = 7  # the generation at which the sample first grows
+_LARGE_TABLE = 10_000  # rows; each tenfold more doubles the sample once more
 _OPENING_ROWS = 2048  # for linear formulas, and for judging those of an earlier search
 _ANCHOR_PERIOD = 4  # generations
 _FLOOR_PERIOD, _MOST_ROWS_AT_FLOOR = 10, 8192  # at the noise floor the sample doubles this often
@@ -182,6 +183,8 @@ class Guided(Settings):
         """Few rows while gains are large, and more as they get small or noise hides them."""
         age = state.age
         doublings = 1 + int(log(age / _FIRST_DOUBLING, 3)) if age >= _FIRST_DOUBLING else 0
+        if doublings > 1:  # a huge table can tell small gains, so the sample grows further
+            doublings += int(max(0, log10(len(problem.objective) / _LARGE_TABLE)))
         rows = max(state.rows, min(self.first_rows << doublings, self.most_rows))
         if age % _FLOOR_PERIOD == 0 and not state.shelved and _is_at_noise_floor(state):
             rows = max(rows, min(2 * state.rows, _MOST_ROWS_AT_FLOOR))

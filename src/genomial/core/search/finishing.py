@@ -57,8 +57,7 @@ def finish(
         )
     elif not sample.loss.has_statistics or sample.loss == HUBER:  # its weights were least squares
         programs = refit(programs, sample, problem)[0]
-    if problem.objective.loss in (HUBER, MAX):
-        programs = _through_last_stage(programs, [each.fitted_error for each in found], problem)
+    programs = through_last_stage(programs, [each.fitted_error for each in found], problem)
     # A constant is defined everywhere, so something always remains.
     results = measure([as_program(problem.objective.centre), *programs], problem, validation)
     defined = [
@@ -146,10 +145,13 @@ def refit(
     return kept, np.where(list(map(is_, kept, refitted)), fit.errors, inf).tolist()
 
 
-def _through_last_stage(
+@np.errstate(all="ignore")
+def through_last_stage(
     programs: list[Program], errors: list[float], problem: Problem
 ) -> list[Program]:
     """The worst error is that of all the rows, while a sample tells Huber's estimate well."""
+    if problem.objective.loss not in (HUBER, MAX):
+        return programs
     if problem.objective.loss == MAX:
         rows, programs = problem.objective, list(map(problem.over_table, programs))
     else:
