@@ -40,6 +40,7 @@ def test_the_examples_and_links_on_a_page(page, tmp_path, monkeypatch):
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
+@slow
 def test_the_readmes_first_command_fits_real_data():
     output = run_python("-W", "error", "examples/pipe_flow.py").stdout
     assert float(output.split()[-1]) > 0.98

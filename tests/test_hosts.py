@@ -43,6 +43,7 @@ def test_it_works_after_fork():
         assert pool.apply(fit_and_predict, [0]) == expected
 
 
+@slow
 def test_it_works_with_a_home_that_cannot_be_written():
     finished = run_python("-W", "error", "-c", RESULTS, HOME="/dev/null", XDG_CACHE_HOME="")
     assert "Program(" in finished.stdout

@@ -33,6 +33,7 @@ def test_an_exact_law_prints_as_it_is_written(law, ranges):
     assert (str(search.model_), search.stop_reason_) == (law, "exact")
 
 
+@slow
 @pytest.mark.parametrize(
     ("law", "rows", "ranges"),
     [

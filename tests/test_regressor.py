@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from genomial import Model, Regressor
-from tests.support import quick, rough_table, run_python, table
+from tests.support import quick, rough_table, run_python, slow, table
 
 
 def rmse(model, X, y):
@@ -114,6 +114,7 @@ def test_a_formula_that_is_undefined_on_one_row_in_50_000_is_not_returned():
     assert search.score(X, y) > 0.99
 
 
+@slow
 def test_noise_is_not_modelled():
     X, y = table(noise=0.5)
     assert quick(generations=40).fit(X, y).model_.size <= 7

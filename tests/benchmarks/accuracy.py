@@ -48,7 +48,7 @@ def plot(options, ours, theirs, slower):
     axes = figure.subplots()
     for name, seconds, ratios, colour in (
         ("genomial", options.seconds, ours, "tab:blue"),
-        ("Operon (two runs pooled, this long each)", options.operon, theirs, "tab:orange"),
+        ("Operon (two such runs)", options.operon, theirs, "tab:orange"),
         ("gplearn", options.gplearn, slower, "tab:green"),
     ):
         means = geometric_mean(ratios, axis=(0, 2))

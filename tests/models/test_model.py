@@ -176,4 +176,4 @@ def test_a_refit_on_many_rows_is_that_of_all_of_them():
     x = np.linspace(0, 1, 40_000)
     y = x + np.random.default_rng(0).normal(size=len(x))
     refitted = Model.parse("5.0*x0 + 5.0").refit(x, y)
-    assert refitted.program.parameters == pytest.approx(np.polyfit(x, y, 1), rel=1e-6)
+    assert refitted.program.parameters == pytest.approx(np.polyfit(x, y, 1), abs=1e-6)

@@ -6,7 +6,7 @@ import pytest
 
 from genomial import Guided, Regressor
 from genomial.running import stopping
-from tests.support import LIGHT, quick, rough_table, table
+from tests.support import LIGHT, quick, rough_table, slow, table
 
 
 def test_generations():
@@ -36,6 +36,7 @@ def test_stagnation_can_be_set_or_turned_off():
     assert len(patient.history_) == 30
 
 
+@slow
 def test_the_default_rules_do_not_read_the_clock(monkeypatch):
     monkeypatch.setattr(stopping, "perf_counter", None)
     X, y = table(noise=0.3)

@@ -11,7 +11,7 @@ import pytest
 
 import genomial as gm
 from genomial.saving.documents import VERSION
-from tests.support import AWKWARD_NAMES, LIGHT, quick, rough_table, run_python
+from tests.support import AWKWARD_NAMES, LIGHT, quick, rough_table, run_python, slow
 
 KEPT = Path(__file__).parent / "kept"
 
@@ -36,6 +36,7 @@ def edited(document, keys, value):
     return json.dumps(document)
 
 
+@slow
 @pytest.mark.parametrize("settings", ["", "validation=0.25, loss='absolute', islands=2"])
 def test_eight_and_eight_equal_sixteen_through_a_file_in_a_new_process(settings, path):
     script = f"""

@@ -41,7 +41,7 @@ def main(arguments=None):
     parser = command_line(__doc__)
     parser.add_argument("folder")
     parser.add_argument("--points", type=int, default=1_000_000)
-    parser.add_argument("--generations", type=int, default=20)
+    parser.add_argument("--generations", type=int, default=10)
     options = parser.parse_args(arguments)
     results = {strategy: [] for strategy in STRATEGIES}
     for split in splits(options.folder, [0]):

@@ -13,7 +13,7 @@ from genomial.core.evaluation.objective import Objective
 from genomial.core.language.program import Program
 
 _THOROUGH = Pace(iterations=3000, tolerance=1e-15, damping=1e-2, ease=1 / 3, stiffen=2, memory=0.9)
-_NEARBY, _ROUGH_ROWS = Pace(iterations=100, tolerance=1e-12), 16_384
+_NEARBY, _ROUGH_ROWS = Pace(iterations=100, tolerance=1e-15), 16_384
 _ROUNDS = 20
 _TRACED_VALUES = 1 << 22  # at a time, which bounds the memory
 _SMOOTHING = 1e-3

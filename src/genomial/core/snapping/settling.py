@@ -53,7 +53,8 @@ def settle(
     if not start.program.parameters:
         return start
     while True:
-        variance = max(current.error**2 / rows_believed, rows.exact_error**2)
+        square = current.error * current.error  # a power of a huge float would raise
+        variance = max(square / rows_believed, rows.exact_error**2)
         is_free = _free(current)
         covariance = variance * _inverse_curvature(current.program, is_free, rows, evaluator)
         values, offers = np.array(current.program.parameters), dict(current.offers)
@@ -71,11 +72,11 @@ def settle(
                 break
         if len(offers) == len(current.offers):
             return current
-        allowed = current.error**2 + (1.5 * foreseen + _SURPRISE) * variance
+        allowed = np.sqrt(square + (1.5 * foreseen + _SURPRISE) * variance)
         if current.error <= rows.exact_error:  # an exact fit stays exact
-            allowed = rows.exact_error**2
+            allowed = rows.exact_error
         trials = _refitted(Settled(current.program, np.inf, offers), values, rows, evaluator)
-        if trial := next((each for each in trials if each.error**2 <= allowed), None):
+        if trial := next((each for each in trials if each.error <= allowed), None):
             current = trial
         elif len(offers) > len(current.offers) + 1:
             is_wary = True  # to find the offer at fault, take one at a time
