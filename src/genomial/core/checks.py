@@ -24,6 +24,16 @@ def check_number(value: object, argument: str, least: float, most: float) -> flo
     return float(value)
 
 
+def check_limit(value: object, argument: str, unit: str = "") -> float:
+    """A positive, finite number, for an argument that may also be None."""
+    if isinstance(value, bool) or not isinstance(value, Real):
+        kind = f"a number of{unit}" if unit else "a number"
+        raise TypeError(f"{argument} must be {kind} or None, not {value!r:.60}.")
+    if not 0 < float(value) < inf:
+        raise ValueError(f"{argument} must be above 0{unit} and finite, not {value!r}.")
+    return float(value)
+
+
 def check_share(value: object, argument: str) -> float:
     return check_number(value, argument, 0, 1)
 

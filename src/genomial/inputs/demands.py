@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from math import inf
 from numbers import Real
 
 import numpy as np
 
 from genomial.core.arrays import Floats, Indices
-from genomial.core.checks import check_choice, check_number
+from genomial.core.checks import check_choice, check_limit, check_number
 from genomial.core.language.definitions import unfold
 from genomial.core.language.operators import OPERATORS, Operator, Vocabulary
 from genomial.core.search.demands import MOST_COST
@@ -41,13 +40,7 @@ def read_costs(costs: object, operators: Vocabulary) -> tuple[tuple[str, int], .
 
 
 def read_tolerance(tolerance: object) -> float | None:
-    if tolerance is None:
-        return None
-    if isinstance(tolerance, bool) or not isinstance(tolerance, Real):
-        raise TypeError(f"tolerance must be a number or None, not {tolerance!r:.60}.")
-    if not 0 < float(tolerance) < inf:
-        raise ValueError(f"tolerance must be above 0 and finite, not {tolerance!r}.")
-    return float(tolerance)
+    return None if tolerance is None else check_limit(tolerance, "tolerance")
 
 
 def read_trends(monotonic: object, names: Sequence[str]) -> tuple[tuple[int, int], ...]:

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from math import inf
-from numbers import Real
 
 import numpy as np
 
-from genomial.core.checks import check_choice, check_count
+from genomial.core.checks import check_choice, check_count, check_limit
 from genomial.core.classic.koza import Koza
 from genomial.core.classic.multigene import Multigene
 from genomial.core.classic.nsga2 import NSGA2
@@ -79,13 +77,7 @@ def read_max_size(max_size: object, strategy: AnyStrategy) -> int:
 
 
 def read_time_limit(time_limit: object) -> float | None:
-    if time_limit is None:
-        return None
-    if isinstance(time_limit, bool) or not isinstance(time_limit, Real):
-        raise TypeError(f"time_limit must be a number of seconds or None, not {time_limit!r}.")
-    if not 0 < float(time_limit) < inf:
-        raise ValueError(f"time_limit must be above 0 seconds and finite, not {time_limit!r}.")
-    return float(time_limit)
+    return None if time_limit is None else check_limit(time_limit, "time_limit", " seconds")
 
 
 def read_seed(random_state: object) -> int:
